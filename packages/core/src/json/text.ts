@@ -1,0 +1,93 @@
+import { MAX_NESTING, isObject, narrowInteger, setOwn, type Json } from './value.js';
+
+export type Parsed =
+  { ok: true; value: Json } | { ok: false; reason: 'syntax' | 'nesting'; message: string };
+
+/** Converting digits to a `bigint` takes quadratic time; longer integers become infinite. */
+const MAX_DIGITS = 10_000;
+
+/** Parses JSON without rounding integers, and refuses nesting past the limit. */
+export function parseJson(text: string): Parsed {
+  let value: Json;
+  try {
+    value = JSON.parse(text) as Json;
+  } catch (error) {
+    return { ok: false, reason: 'syntax', message: (error as SyntaxError).message };
+  }
+  const found = survey(value, 1);
+  if (found === 'too-deep') {
+    return { ok: false, reason: 'nesting', message: `it nests deeper than ${MAX_NESTING} levels` };
+  }
+  return { ok: true, value: found === 'rounded' ? parseExactly(text) : value };
+}
+
+function survey(value: Json, depth: number): 'plain' | 'rounded' | 'too-deep' {
+  if (typeof value === 'number') {
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER ? 'rounded' : 'plain';
+  }
+  if (typeof value !== 'object' || value === null) return 'plain';
+  if (depth > MAX_NESTING) return 'too-deep';
+  let found: 'plain' | 'rounded' = 'plain';
+  for (const part of Array.isArray(value) ? value : Object.values(value)) {
+    const inner = survey(part, depth + 1);
+    if (inner === 'too-deep') return inner;
+    if (inner === 'rounded') found = inner;
+  }
+  return found;
+}
+
+/**
+ * Node 20's `JSON.parse` does not show a reviver the source of a number, so long integers are
+ * turned into marked strings first. `text` is known to be valid JSON.
+ */
+function parseExactly(text: string): Json {
+  const mark = `integer-${Math.random()}:`;
+  const token = /"|-?\d[\d.eE+-]*/g;
+  let marked = '';
+  let copied = 0;
+  for (let hit = token.exec(text); hit; hit = token.exec(text)) {
+    if (hit[0] === '"') {
+      token.lastIndex = endOfString(text, hit.index);
+      continue;
+    }
+    const digits = /^(-?\d+)(?:\.0+)?$/.exec(hit[0])?.[1];
+    if (digits === undefined || digits.length < 16 || digits.length > MAX_DIGITS) continue;
+    marked += `${text.slice(copied, hit.index)}"${mark}${digits}"`;
+    copied = token.lastIndex;
+  }
+  return mapLeaves(JSON.parse(marked + text.slice(copied)) as Json, (leaf) =>
+    typeof leaf === 'string' && leaf.startsWith(mark)
+      ? narrowInteger(BigInt(leaf.slice(mark.length)))
+      : leaf,
+  );
+}
+
+function endOfString(text: string, openingQuote: number): number {
+  let at = openingQuote + 1;
+  while (text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
+  return at + 1;
+}
+
+/** A copy of `value` with each scalar replaced. */
+export function mapLeaves(value: Json, replace: (leaf: Json) => Json): Json {
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace));
+  if (!isObject(value)) return replace(value);
+  const copy: Record<string, Json> = {};
+  for (const [key, part] of Object.entries(value)) setOwn(copy, key, mapLeaves(part, replace));
+  return copy;
+}
+
+/** `JSON.stringify`, except that a `bigint` is written as its digits. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch {
+    const mark = `integer-${Math.random().toString(36).slice(2)}:`;
+    const markIntegers = (_key: string, part: unknown): unknown =>
+      typeof part === 'bigint' ? `${mark}${part}` : part;
+    return JSON.stringify(value, markIntegers, indent).replace(
+      new RegExp(`"${mark}(-?\\d+)"`, 'g'),
+      '$1',
+    );
+  }
+}

@@ -1,0 +1,82 @@
+/** A JSON value. An integer beyond 2^53 is a `bigint`, so that no digit of it is lost. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** The way from the root of a value to one of its parts: keys of maps and indexes of lists. */
+export type Path = readonly (string | number)[];
+
+export type JsonType = 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object';
+
+/** How deep lists and maps may nest, in a story and on the wire. */
+export const MAX_NESTING = 256;
+
+export function isObject(value: Json | undefined): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isNumeric(value: unknown): value is number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint';
+}
+
+export function isInteger(value: unknown): value is number | bigint {
+  return typeof value === 'bigint' || Number.isInteger(value);
+}
+
+export function typeOf(value: Json): JsonType {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'array';
+  if (typeof value === 'bigint') return 'number';
+  return typeof value as 'boolean' | 'number' | 'string' | 'object';
+}
+
+/** An integer as a `number` where that is exact, so that equal integers have one form. */
+export function narrowInteger(value: bigint): number | bigint {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+}
+
+/** The part of `root` at `path`. Inherited properties such as `constructor` are not parts. */
+export function valueAt(root: Json | undefined, ...path: Path): Json | undefined {
+  let value = root;
+  for (const key of path) {
+    if (Array.isArray(value)) value = typeof key === 'number' ? value[key] : undefined;
+    else if (isObject(value) && Object.hasOwn(value, key)) value = value[key];
+    else return undefined;
+  }
+  return value;
+}
+
+/** Sets a key that came from outside: plain assignment would treat `__proto__` as special. */
+export function setOwn<T>(target: Record<string, T>, key: string, value: T): void {
+  if (key !== '__proto__') target[key] = value;
+  else {
+    const open = { enumerable: true, writable: true, configurable: true };
+    Object.defineProperty(target, key, { value, ...open });
+  }
+}
+
+export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (isNumeric(a) && isNumeric(b)) return a <= b && a >= b;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], valueAt(b, key)))
+  );
+}
+
+/** A path as users write it: `result.tools[0].name`, `_meta["a/b"]`. */
+export function formatPath(path: Path): string {
+  let text = '';
+  for (const key of path) {
+    if (typeof key === 'number') text += `[${key}]`;
+    else if (/^[\p{L}_$][\p{L}\p{N}_$-]*$/u.test(key)) text += text === '' ? key : `.${key}`;
+    else text += `[${JSON.stringify(key)}]`;
+  }
+  return text;
+}
