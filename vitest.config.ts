@@ -1,0 +1,43 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const buildCli = here('test/support/build-cli.ts');
+
+export default defineConfig({
+  resolve: { alias: { '@mcp-assay/core': here('packages/core/src/index.ts') } },
+  test: {
+    // Deadlines only turn a hang into a failure. They are long because CI machines are busy.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Most tests wait for child processes, so `describe.concurrent` pays even on few cores.
+    maxConcurrency: 4,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'main',
+          include: ['packages/*/test/**/*.test.ts', 'test/{docs,workspace}/**/*.test.ts'],
+          globalSetup: [buildCli],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'interop',
+          include: ['test/interop/**/*.test.ts'],
+          globalSetup: [buildCli],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'install',
+          include: ['test/install/**/*.test.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
