@@ -1,0 +1,58 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+import layers from './scripts/eslint-layers.js';
+
+const silent = 'Core never prints and never exits: yield an event or throw.';
+const terminal = ['exit', 'exitCode', 'stdout', 'stderr'];
+
+export default defineConfig(
+  globalIgnores(['**/dist/', '**/.venv/']),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    plugins: { layers },
+    rules: {
+      '@typescript-eslint/no-explicit-any': 'error',
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { argsIgnorePattern: '^_', ignoreRestSiblings: true },
+      ],
+    },
+  },
+  {
+    // A promise that nobody awaits is how a failure turns into a pass.
+    files: ['packages/*/src/**/*.ts'],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+    },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+    },
+  },
+  {
+    files: ['packages/core/src/**/*.{ts,js}'],
+    rules: {
+      'layers/downward-only': 'error',
+      'no-restricted-globals': ['error', { name: 'console', message: silent }],
+      'no-restricted-properties': [
+        'error',
+        ...terminal.map((property) => ({ object: 'process', property, message: silent })),
+      ],
+      'no-restricted-imports': [
+        'error',
+        { name: 'node:process', importNames: terminal, message: silent },
+        { name: 'node:console', message: silent },
+      ],
+    },
+  },
+  {
+    files: ['packages/**/*.{ts,js}'],
+    ignores: ['packages/core/**'],
+    rules: { 'layers/core-by-name': 'error' },
+  },
+);
