@@ -1,0 +1,157 @@
+import { MissingRefError, type AnySchema, type ValidateFunction } from 'ajv';
+import addFormats from 'ajv-formats';
+import { clip, describe, describeDuration, listed, show } from '../diagnostic/describe.js';
+import { MAX_NESTING, isObject, valueAt, type Json, type Path } from '../json/value.js';
+import { OutOfTime, withDeadline } from './deadline.js';
+import { DIALECT_NAMES, createEngine, dialectOf, metaValidator, type Dialect } from './dialects.js';
+import { compareExactly, rounded } from './exact.js';
+import { faultsFrom, type SchemaFault } from './faults.js';
+import { compilePattern } from './pattern.js';
+import { prepare } from './prepare.js';
+import { Refusal, type RefusalReason } from './refusal.js';
+
+export type { SchemaFault };
+
+export interface SchemaOptions {
+  /** Whether a known `format` is checked. By default it only annotates, as in 2020-12. */
+  readonly formats?: boolean;
+  /** For a schema without `$schema`; 2020-12 unless given. */
+  readonly defaultDialect?: 'draft-07' | '2020-12';
+}
+
+export type CompiledSchema =
+  | { ok: true; validate: (value: Json) => SchemaFault[] }
+  | { ok: false; reason: RefusalReason; message: string; path?: Path };
+
+const MAX_SCHEMA_PARTS = 50_000;
+const COMPILE_MS = 5000;
+const VALIDATE_MS = 2000;
+/** Parts of the schema times parts of the value, below which a deadline costs more than it saves. */
+const TRIVIAL_WORK = 100_000;
+
+/** Compiles a schema that came from outside. Neither this nor `validate` throws, hangs or fetches. */
+export function compileSchema(schema: Json, options: SchemaOptions = {}): CompiledSchema {
+  try {
+    return { ok: true, validate: compile(schema, options) };
+  } catch (error) {
+    const { reason, message, path } = asRefusal(error);
+    return { ok: false, reason, message, ...(path && { path }) };
+  }
+}
+
+function compile(schema: Json, options: SchemaOptions): (value: Json) => SchemaFault[] {
+  if (!isObject(schema) && typeof schema !== 'boolean') {
+    throw new Refusal('invalid', `expected a map or a boolean, got ${describe(schema)}`, []);
+  }
+  const { parts } = measure(schema);
+  if (parts > MAX_SCHEMA_PARTS) {
+    throw new Refusal('too-large', `the schema has more than ${MAX_SCHEMA_PARTS} parts`);
+  }
+  const dialect = chooseDialect(schema, options.defaultDialect ?? '2020-12');
+  const copy = rounded(schema);
+  // Outside the deadline, which must not stop something shared half way.
+  const isSchema = metaValidator(dialect);
+
+  let current: Json = null;
+  const { fits, unbounded } = withDeadline(COMPILE_MS, () => {
+    const [fault] = run(isSchema, copy, schema);
+    if (fault) throw new Refusal('invalid', `not valid ${dialect}: ${fault.message}`, fault.path);
+    return build(copy, dialect, options.formats ?? false, () => current);
+  });
+
+  return (value) => {
+    try {
+      const size = measure(value);
+      current = value;
+      const work = (): SchemaFault[] => run(fits, size.hasBigint ? rounded(value) : value, value);
+      const trivial = !unbounded && parts * size.parts < TRIVIAL_WORK;
+      return trivial ? work() : withDeadline(VALIDATE_MS, work);
+    } catch (error) {
+      return [{ path: [], message: `could not be validated: ${obstacle(error)}`, undecided: true }];
+    } finally {
+      current = null;
+    }
+  };
+}
+
+function chooseDialect(schema: Json, fallback: Dialect): Dialect {
+  const named = valueAt(schema, '$schema');
+  const dialect = typeof named === 'string' ? dialectOf(named) : fallback;
+  if (dialect) return dialect;
+  const message = `the dialect ${show(named ?? null)} is none of ${listed(DIALECT_NAMES)}`;
+  throw new Refusal('unknown-dialect', message, ['$schema']);
+}
+
+/** Each schema gets an engine of its own, so that it cannot see or clash with another's `$id`. */
+function build(
+  schema: Json,
+  dialect: Dialect,
+  formats: boolean,
+  root: () => Json,
+): { fits: ValidateFunction; unbounded: boolean } {
+  const { unbounded, references } = prepare(schema, dialect);
+  const ajv = createEngine(dialect, {
+    validateFormats: formats,
+    ignoreKeywordsWithRef: dialect === 'draft-07',
+    code: {
+      regExp: Object.assign((source: string) => compilePattern(source), { code: 'pattern' }),
+    },
+  });
+  if (formats) addFormats(ajv, { keywords: false });
+  compareExactly(ajv, root);
+  // Some generators give a schema the `$id` of its meta-schema.
+  if (isObject(schema)) ajv.removeSchema(schema);
+  try {
+    return { fits: ajv.compile(schema as AnySchema), unbounded: unbounded || formats };
+  } catch (error) {
+    if (!(error instanceof MissingRefError)) throw error;
+    const { missingRef } = error;
+    const path = [...references].find(([reference]) => missingRef.endsWith(reference))?.[1];
+    const message = `the reference ${show(missingRef)} is not in the schema, and is never fetched`;
+    throw new Refusal('unresolved-ref', message, path);
+  }
+}
+
+function run(fits: ValidateFunction, data: Json, original: Json): SchemaFault[] {
+  // Anything but `true`, such as a promise, must not count as a pass.
+  const verdict: unknown = fits(data);
+  const errors = fits.errors ?? [];
+  fits.errors = null;
+  return verdict === true ? [] : faultsFrom(errors, original);
+}
+
+function measure(root: Json): { parts: number; hasBigint: boolean } {
+  const size = { parts: 0, hasBigint: false };
+  function visit(value: Json, depth: number): void {
+    // Keywords read through a string, so a long one weighs as much as many parts.
+    size.parts += typeof value === 'string' ? 1 + (value.length >> 10) : 1;
+    if (typeof value === 'bigint') size.hasBigint = true;
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > MAX_NESTING) {
+      throw new Refusal('too-large', `it nests deeper than ${MAX_NESTING} levels`);
+    }
+    for (const part of Array.isArray(value) ? value : Object.values(value)) visit(part, depth + 1);
+  }
+  visit(root, 1);
+  return size;
+}
+
+function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof OutOfTime) {
+    const limit = describeDuration(COMPILE_MS);
+    return new Refusal('too-large', `the schema takes more than ${limit} to compile`);
+  }
+  if (error instanceof RangeError) {
+    return new Refusal('too-large', 'the schema or its chain of references is too deep to compile');
+  }
+  return new Refusal('invalid', clip((error as Error).message));
+}
+
+function obstacle(error: unknown): string {
+  if (error instanceof OutOfTime) {
+    return `the schema takes more than ${describeDuration(VALIDATE_MS)} on this value`;
+  }
+  if (error instanceof RangeError) return 'the schema recurses too deeply on this value';
+  return clip((error as Error).message);
+}
