@@ -1,0 +1,86 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { AssayError, type Problem } from '../diagnostic/problem.js';
+
+export interface Launch {
+  readonly command: readonly string[];
+  readonly cwd: string;
+  /** The whole environment: nothing is inherited. */
+  readonly env: Record<string, string | undefined>;
+  /** For a server that speaks HTTP, whose stdout is only more logging. */
+  readonly stdoutIsLog?: boolean;
+  onLog?(text: string): void;
+}
+
+/** Starts the command, with no shell, as the leader of a new process group. */
+export async function launchProcess(launch: Launch): Promise<ChildProcessWithoutNullStreams> {
+  const [program = '', ...args] = launch.command;
+  const { cwd, env } = launch;
+  try {
+    const child =
+      process.platform === 'win32'
+        ? await spawnOnWindows(program, args, launch)
+        : spawn(program, args, { cwd, env, detached: true });
+    if (child.pid === undefined) await once(child, 'spawn');
+    return child;
+  } catch (error) {
+    throw new AssayError('server', explain(error as NodeJS.ErrnoException, program, cwd));
+  }
+}
+
+async function spawnOnWindows(
+  program: string,
+  args: string[],
+  { cwd, env }: Launch,
+): Promise<ChildProcessWithoutNullStreams> {
+  const { default: crossSpawn } = await import('cross-spawn');
+  const options = { cwd, env, windowsHide: true };
+  // cross-spawn hands an unknown command to cmd.exe, and reports it only once that has exited.
+  const { _parse: parse } = crossSpawn as unknown as {
+    _parse(program: string, args: string[], options: object): { file?: string };
+  };
+  if (!parse(program, args, options).file) throw Object.assign(new Error(), { code: 'ENOENT' });
+  return crossSpawn(program, args, options) as ChildProcessWithoutNullStreams;
+}
+
+function explain(error: NodeJS.ErrnoException, program: string, cwd: string): Problem {
+  const cannotStart = (reason: string, hint?: string): Problem => ({
+    code: 'cannot-start',
+    message: `cannot start ${program || 'the server'}: ${reason}`,
+    ...(hint && { hint }),
+  });
+  if (!program) return cannotStart('its command is empty');
+  // The system reports a missing folder and a missing command alike.
+  if (!existsSync(cwd)) return cannotStart(`the folder ${cwd} does not exist`, 'check --cwd');
+  if (!statSync(cwd).isDirectory()) return cannotStart(`${cwd} is not a folder`, 'check --cwd');
+
+  const isPath = /[\\/]/.test(program);
+  switch (error.code) {
+    case 'ENOENT':
+    case 'ENOTDIR':
+      if (isPath && existsSync(resolve(cwd, program))) {
+        return cannotStart('its interpreter was not found', 'check its #! line and its line ends');
+      }
+      return {
+        code: 'command-not-found',
+        message: `command not found: ${program}`,
+        hint: /\s/.test(program)
+          ? 'no shell is used: give the program and each argument as separate words'
+          : isPath
+            ? `a relative path starts at ${cwd}`
+            : 'check its spelling, and that it is installed and on the PATH',
+      };
+    case 'EACCES':
+      return cannotStart(
+        'it is not an executable file',
+        'make it executable, or put its interpreter before it',
+      );
+    case 'ERR_INVALID_ARG_VALUE':
+      // Node's own message quotes the value, which may be a secret.
+      return cannotStart('an argument or an environment variable holds a NUL character');
+    default:
+      return cannotStart(error.message);
+  }
+}

@@ -1,0 +1,100 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+
+/** A process that is running. Zombies are not listed: they hold nothing and cannot be ended. */
+export interface Running {
+  readonly pid: number;
+  readonly parent: number;
+  readonly group: number;
+  /** Not known from `ps`. */
+  readonly session?: number;
+  /** Tells the process from a later one with the same pid. */
+  readonly started: string;
+  readonly command: string;
+}
+
+/** Synchronous, because it is also read while this process exits. */
+export interface ProcessTable {
+  /** How often it is cheap enough to read while a server runs. */
+  readonly watchMs: number;
+  /**
+   * Leaves out the pids in `ignored`, and drops from that set those that have ended.
+   * Gives nothing if the table cannot be read.
+   */
+  list(ignored: Set<number>): Running[] | undefined;
+  commandLine(running: Running): string;
+}
+
+export function systemTable(): ProcessTable {
+  return existsSync('/proc/self/stat') ? procTable : psTable;
+}
+
+export const procTable: ProcessTable = {
+  watchMs: 200,
+  list(ignored) {
+    let pids: Set<number>;
+    try {
+      pids = new Set(readdirSync('/proc').map(Number).filter(Number.isInteger));
+    } catch {
+      return undefined;
+    }
+    for (const pid of ignored) if (!pids.has(pid)) ignored.delete(pid);
+    return [...pids].flatMap((pid) => (ignored.has(pid) ? [] : (readStat(pid) ?? [])));
+  },
+  commandLine: ({ pid, command }) =>
+    readProc(pid, 'cmdline').replaceAll('\0', ' ').trim() || command,
+};
+
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function readStat(pid: number): Running | undefined {
+  const stat = readProc(pid, 'stat');
+  // The name may itself hold spaces and brackets.
+  const nameEnd = stat.lastIndexOf(')');
+  if (nameEnd === -1) return undefined;
+  const fields = stat.slice(nameEnd + 2).split(' ');
+  const [state, parent, group, session] = fields;
+  // A process whose first thread has ended shows as a zombie while the others still run.
+  if ((state === 'Z' || state === 'X') && Number(fields[17]) <= 1) return undefined;
+  return {
+    pid,
+    parent: Number(parent),
+    group: Number(group),
+    session: Number(session),
+    started: fields[19] ?? '',
+    command: stat.slice(stat.indexOf('(') + 1, nameEnd),
+  };
+}
+
+const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'stat', 'lstart', 'args'];
+const PS_ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+((?:\S+\s+){4}\d{4})\s+(.*)$/;
+
+export const psTable: ProcessTable = {
+  watchMs: 1000,
+  list(ignored) {
+    ignored.clear();
+    const { status, stdout } = spawnSync(
+      'ps',
+      ['-A', '-ww', ...PS_COLUMNS.flatMap((column) => ['-o', `${column}=`])],
+      {
+        encoding: 'utf8',
+        env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
+        maxBuffer: 2 ** 26,
+        timeout: 5000,
+      },
+    );
+    if (status !== 0) return undefined;
+    return stdout.split('\n').flatMap((row) => {
+      const [, pid, parent, group, state, started = '', command = ''] = PS_ROW.exec(row) ?? [];
+      if (state === undefined || state.startsWith('Z')) return [];
+      return { pid: Number(pid), parent: Number(parent), group: Number(group), started, command };
+    });
+  },
+  commandLine: ({ command }) => command,
+};

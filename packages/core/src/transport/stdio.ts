@@ -1,0 +1,97 @@
+import type { Problem } from '../diagnostic/problem.js';
+import { drained } from '../process/drained.js';
+import { describeExit, type ProcessTree } from '../process/tree.js';
+import { frameOf, tooLarge } from './frames.js';
+import { LineSplitter } from './lines.js';
+import { readPaced } from './paced-read.js';
+import type {
+  Exchange,
+  ExchangeListener,
+  ExchangeOptions,
+  Transport,
+  TransportListener,
+} from './transport.js';
+
+/** A process closes stdout a little before it exits, and the exit is the better explanation. */
+const EXIT_GRACE_MS = 1000;
+const LINE_END = Buffer.from('\n');
+
+/** One message a line, over a process's stdin and stdout. Make it as soon as the tree starts. */
+export class StdioTransport implements Transport {
+  readonly name = 'stdio';
+  readonly repliesOnExchange = false;
+
+  readonly #tree: ProcessTree;
+  readonly #listener: TransportListener;
+  readonly #lines: LineSplitter;
+  #overLimit = false;
+  /** Closed, or already reported as lost. */
+  #over = false;
+
+  constructor(
+    tree: ProcessTree,
+    { maxMessageBytes }: { readonly maxMessageBytes: number },
+    listener: TransportListener,
+  ) {
+    this.#tree = tree;
+    this.#listener = listener;
+    this.#lines = new LineSplitter(maxMessageBytes, (line) => listener.frame(frameOf(line)));
+    const onBytes = (bytes: Buffer): void => {
+      // Past the limit the pipe is still emptied, so that the server is free to exit.
+      if (this.#overLimit || this.#lines.push(bytes)) return;
+      this.#overLimit = true;
+      this.#lose(tooLarge(maxMessageBytes));
+    };
+    readPaced(tree.stdout, onBytes, () => this.#onStdoutClosed());
+    void tree.exited.then(async (exit) => {
+      await drained(tree.stdout);
+      this.#flush();
+      this.#lose({ code: 'server-exited', message: `the server ${describeExit(exit)}` });
+    });
+  }
+
+  send(body: string | Uint8Array, _options: ExchangeOptions, listener: ExchangeListener): Exchange {
+    const { stdin } = this.#tree;
+    if (stdin.writable) {
+      stdin.write(typeof body === 'string' ? `${body}\n` : Buffer.concat([body, LINE_END]));
+    }
+    let aborted = false;
+    queueMicrotask(() => {
+      if (!aborted) listener.end();
+    });
+    return { abort: () => void (aborted = true), unfinished: () => undefined };
+  }
+
+  unfinished(): string | undefined {
+    return this.#lines.rest.preview();
+  }
+
+  /** Frames still flow afterwards: what a server prints as it shuts down is watched too. */
+  close(): void {
+    this.#over = true;
+  }
+
+  #onStdoutClosed(): void {
+    this.#flush();
+    const loseUnlessExited = (): void => {
+      if (this.#tree.exit) return;
+      this.#lose({
+        code: 'stdout-closed',
+        message: 'the server closed its stdout and kept running',
+      });
+    };
+    setTimeout(() => setImmediate(loseUnlessExited), EXIT_GRACE_MS).unref();
+  }
+
+  #flush(): void {
+    if (this.#lines.rest.length === 0) return;
+    this.#listener.frame({ text: this.#lines.rest.take().toString(), damage: 'unfinished' });
+  }
+
+  #lose(problem: Problem): void {
+    if (this.#over) return;
+    this.#over = true;
+    const stderr = this.#tree.log.tail();
+    this.#listener.lost(stderr ? { ...problem, stderr } : problem);
+  }
+}
