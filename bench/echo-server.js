@@ -1,0 +1,20 @@
+// As little server as possible, so that the runner's own cost is what the benchmark sees.
+import { createInterface } from 'node:readline';
+
+const results = {
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: 'echo', version: '1.0.0' },
+  }),
+  'tools/call': (params) => ({ content: [{ type: 'text', text: params.arguments.message }] }),
+};
+
+createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (id === undefined) return;
+  const reply = Object.hasOwn(results, method)
+    ? { result: results[method](params) }
+    : { error: { code: -32601, message: 'Method not found' } };
+  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...reply })}\n`);
+});

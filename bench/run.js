@@ -1,0 +1,106 @@
+// `npm run bench [-- --rounds N]` times whole runs beside mcp-autotest, and exits 1 past a limit.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { installRunners, measure } from './runners.js';
+import { writeStories } from './stories.js';
+
+/** `ratio` is the most that our time may be, as a multiple of mcp-autotest's. */
+const sizes = [
+  { cases: 1, ratio: 1.5 },
+  { cases: 1_000, ratio: 2 },
+  { cases: 10_000, ratio: 2 },
+];
+const MAX_MIB = 250;
+/** What a case may cost past the middle size, as a multiple of its cost up to there. */
+const MAX_GROWTH = 1.5;
+
+const { values } = parseArgs({ options: { rounds: { type: 'string', default: '9' } } });
+const rounds = Number(values.rounds);
+if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds takes a number from 1 up');
+
+function median(numbers) {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function summarise(runs) {
+  const times = runs.map(({ ms }) => ms);
+  const [ms, least, most] = [median(times), Math.min(...times), Math.max(...times)];
+  return {
+    ms,
+    time: `${ms.toFixed(0)} ms (${least.toFixed(0)}-${most.toFixed(0)})`,
+    mib: Math.max(...runs.map(({ mib }) => mib)),
+  };
+}
+
+function compare(folder) {
+  const runners = installRunners(folder);
+  // A runner that compared nothing would be fast. This also warms the file cache.
+  const failing = writeStories(join(folder, 'failing'), 100, { failing: true });
+  for (const runner of Object.values(runners)) measure(runner, failing, 'FAIL');
+
+  const trials = sizes.map((size) => ({
+    ...size,
+    stories: writeStories(join(folder, `${size.cases}`), size.cases),
+    assay: [],
+    autotest: [],
+  }));
+  // Runners and sizes take turns, so that a busy spell on the machine falls on all of them.
+  for (let round = 0; round < rounds; round++) {
+    const order = round % 2 === 0 ? ['assay', 'autotest'] : ['autotest', 'assay'];
+    for (const trial of trials) {
+      for (const name of order) trial[name].push(measure(runners[name], trial.stories));
+    }
+  }
+  return trials.map((trial) => ({
+    ...trial,
+    assay: summarise(trial.assay),
+    autotest: summarise(trial.autotest),
+  }));
+}
+
+function printTable(results) {
+  const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
+  console.log(`${machine}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`);
+  console.log(`Median (least-most) of ${rounds} rounds\n`);
+  console.log('| Cases | mcp-assay | mcp-autotest | mcp-assay peak | mcp-autotest peak |');
+  console.log('| --- | --- | --- | --- | --- |');
+  for (const { cases, assay, autotest } of results) {
+    const peaks = [assay, autotest].map(({ mib }) => `${mib.toFixed(0)} MiB`);
+    console.log(`| ${[cases, assay.time, autotest.time, ...peaks].join(' | ')} |`);
+  }
+  console.log();
+}
+
+function limits(results) {
+  const [small, middle, large] = results;
+  const costOfCase = (from, to) => (to.assay.ms - from.assay.ms) / (to.cases - from.cases);
+  return [
+    ...results.map(({ cases, ratio, assay, autotest }) => [
+      `time against mcp-autotest at ${cases}`,
+      assay.ms / autotest.ms,
+      ratio,
+    ]),
+    [`peak MiB at ${large.cases}`, large.assay.mib, MAX_MIB],
+    [
+      `cost of a case past ${middle.cases} against before`,
+      costOfCase(middle, large) / costOfCase(small, middle),
+      MAX_GROWTH,
+    ],
+  ];
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'assay-bench-'));
+try {
+  const results = compare(folder);
+  printTable(results);
+  for (const [name, value, limit] of limits(results)) {
+    const within = value > 0 && value <= limit;
+    console.log(`${within ? 'ok  ' : 'OVER'} ${name}: ${value.toFixed(2)}, limit ${limit}`);
+    if (!within) process.exitCode = 1;
+  }
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, closeSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run } from '../scripts/programs.js';
+
+const server = [process.execPath, join(root, 'bench/echo-server.js')];
+
+/** The file that npm's shim hands to Node, for each runner. */
+export function installRunners(folder) {
+  run('npm', ['install', '--prefix', folder, '--ignore-scripts', 'mcp-autotest@0.2.1']);
+  const modules = join(folder, 'node_modules');
+  // The binary is published without its run bit.
+  const platform = `${process.platform}-${process.arch}`;
+  chmodSync(join(modules, `@strowk/mcp-autotest-${platform}/bin/mcp-autotest`), 0o755);
+  return {
+    assay: join(root, 'packages/cli/dist/main.js'),
+    autotest: join(modules, 'mcp-autotest/bin/cli'),
+  };
+}
+
+/** GNU time, which Homebrew names gtime. */
+const time = process.platform === 'darwin' ? 'gtime' : 'time';
+
+/** One whole run, from launch to exit. `mib` is the peak of the largest process in it. */
+export function measure(runner, stories, verdict = 'PASS') {
+  const [log, usage] = [join(stories, 'output.txt'), join(stories, 'usage.txt')];
+  const command = [process.execPath, runner, 'run', stories, '--', ...server];
+  // A file, because a pipe would also time the wait for any child that still holds it.
+  const output = openSync(log, 'w');
+  const began = performance.now();
+  const { error, status } = spawnSync(time, ['-q', '-f', '%M', '-o', usage, ...command], {
+    stdio: ['ignore', output, output],
+    timeout: 300_000,
+  });
+  const ms = performance.now() - began;
+  closeSync(output);
+
+  if (error?.code === 'ENOENT') throw new Error(`GNU ${time} is needed, but is not on the PATH`);
+  const printed = readFileSync(log, 'utf8');
+  if (status !== (verdict === 'PASS' ? 0 : 1) || !printed.includes(verdict)) {
+    throw new Error(`${runner} should ${verdict}, and exited ${status}:\n${printed.slice(-2000)}`);
+  }
+  return { ms, mib: Number(readFileSync(usage, 'utf8')) / 1024 };
+}
