@@ -1,0 +1,82 @@
+import { run, type JobEvent } from '@mcp-assay/core';
+import type { Flags } from '../flags/flag.js';
+import { reportFlags } from '../flags/report.js';
+import { targetFlags, targetOf } from '../flags/target.js';
+import { on, text } from '../flags/values.js';
+import { report } from '../reporters/report.js';
+import { rerunLines } from '../rerun/line.js';
+import type { Command } from './command.js';
+import { guessedCommandHint, pathsAndCommand, startsCommand } from './run-words.js';
+
+const storyFlags = {
+  grep: {
+    takes: 'PATTERN',
+    about: 'run only the cases whose name matches this regular expression',
+    read: text,
+  },
+  recursive: { about: 'also run the stories in subfolders', read: on },
+  bail: { about: 'stop after the first failed case', read: on },
+  list: { about: 'check the stories and list their cases; needs no server', read: on },
+  'no-handshake': {
+    about: 'send no initialize request that the stories do not send themselves',
+    rerun: true,
+    read: on,
+  },
+} satisfies Flags;
+
+export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof reportFlags> = {
+  usage: ['[PATH...] [flags] [--] COMMAND [ARGS...]', '[PATH...] [flags] --url URL'],
+  about: [
+    'Runs stories against a server. A PATH is a folder with `*_test.yaml` files, a story file, a ' +
+      'glob, or `FILE:LINE` for one case. Without a PATH, the stories of the current folder run.',
+    "Everything from COMMAND on is the server's own, flags included, and no shell reads it. " +
+      'Without `--`, COMMAND starts at the first word after the first PATH that is no folder, ' +
+      'glob or story file. With no PATH before `--`, a folder right after it is the PATH.',
+  ],
+  flagGroups: { Stories: storyFlags, Server: targetFlags, Report: reportFlags },
+  examples: [
+    { about: 'Start a server on stdio and run its stories', line: 'run tests -- node server.js' },
+    {
+      about: 'Test a server that is already running',
+      line: 'run tests --url http://localhost:3000/mcp --header "Authorization: Bearer $TOKEN"',
+    },
+    {
+      about: 'Start an HTTP server and wait until it answers',
+      line: 'run tests --url http://localhost:3000/mcp -- go run . --port 3000',
+    },
+    {
+      about: 'Run one case and watch the messages',
+      line: 'run tests/sum_test.yaml:6 -v -- python server.py',
+    },
+    {
+      about: 'Also keep a report for other programs',
+      line: 'run tests --reporter json=reports/assay.json -- node server.js',
+    },
+  ],
+  startsCommand,
+
+  act(line) {
+    const { flags } = line;
+    const { paths, command } = pathsAndCommand(line);
+    const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
+      run({
+        target: targetOf(flags, command),
+        paths,
+        recursive: flags.recursive,
+        grep: flags.grep,
+        bail: flags.bail,
+        list: flags.list,
+        handshake: !flags['no-handshake'],
+        strict: flags.strict,
+        trace: flags.verbose,
+        signal,
+      });
+    return report(job, {
+      choices: flags.reporter,
+      verbose: flags.verbose,
+      listing: flags.list,
+      rerun: rerunLines(line.repeated, command),
+      serverHint: () => guessedCommandHint(line),
+    });
+  },
+};

@@ -1,0 +1,17 @@
+import type { Command } from './command.js';
+
+export interface CommandEntry {
+  readonly summary: string;
+  /** A command is loaded only when it is used, so that it costs the others no start-up time. */
+  load(): Promise<Command>;
+}
+
+export const commands: ReadonlyMap<string, CommandEntry> = new Map([
+  [
+    'run',
+    {
+      summary: 'run story files against a server',
+      load: async () => (await import('./run.js')).runCommand,
+    },
+  ],
+]);

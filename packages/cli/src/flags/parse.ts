@@ -1,0 +1,114 @@
+import { AssayError, nearest, type Problem } from '@mcp-assay/core';
+import { parseArgs } from 'node:util';
+import { refuse, type Flags, type FlagValues } from './flag.js';
+
+type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
+type FlagToken = Extract<Token, { kind: 'option' }>;
+
+/** A command line, taken apart. */
+export interface Line<Table extends Flags = Flags> {
+  readonly flags: FlagValues<Table>;
+  /** The words that are neither flags nor the server's command. */
+  readonly operands: readonly string[];
+  readonly command: readonly string[];
+  /** Whether `--` came before the command. */
+  readonly separated: boolean;
+  /** The flags that a `rerun` line repeats, as they were typed. */
+  readonly repeated: readonly { readonly name: string; readonly text?: string }[];
+  /** The first mistake. The flags after it are still read, to learn how to report it. */
+  readonly mistake?: Problem;
+}
+
+/** Whether the server's command begins with the first of `rest`, though no `--` has said so. */
+export type StartsCommand = (rest: readonly string[], operands: readonly string[]) => boolean;
+
+export function tokenize(args: readonly string[], table: Flags): Token[] {
+  const options = Object.fromEntries(
+    Object.entries(table).map(([name, { short, takes }]) => [
+      name,
+      { type: takes ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
+    ]),
+  );
+  return parseArgs({ args: [...args], options, strict: false, tokens: true }).tokens;
+}
+
+export function parseLine<Table extends Flags>(
+  args: readonly string[],
+  table: Table,
+  startsCommand?: StartsCommand,
+): Line<Table> {
+  const flags: Record<string, unknown> = {};
+  const operands: string[] = [];
+  const repeated: { name: string; text?: string }[] = [];
+  let mistake: Problem | undefined;
+  let mistakeAt = NaN;
+  const line = (command: readonly string[], separated: boolean): Line<Table> => {
+    return { flags: flags as FlagValues<Table>, operands, command, separated, repeated, mistake };
+  };
+
+  for (const token of tokenize(args, table)) {
+    if (token.kind === 'option-terminator') return line(args.slice(token.index + 1), true);
+    if (token.kind === 'positional') {
+      // This may be the value of a misspelt flag.
+      if (token.index === mistakeAt + 1) continue;
+      const rest = args.slice(token.index);
+      if (startsCommand?.(rest, operands)) return line(rest, false);
+      operands.push(token.value);
+      continue;
+    }
+    try {
+      const text = textOf(token, args[token.index] ?? '', table);
+      flags[token.name] = read(table, token.name, text ?? '', flags[token.name]);
+      if (table[token.name]?.rerun) repeated.push({ name: token.name, text });
+    } catch (error) {
+      if (!(error instanceof AssayError)) throw error;
+      mistake ??= error.problems[0];
+      mistakeAt = token.index;
+      if (token.inlineValue === false && token.value.startsWith('-')) {
+        // What was taken for the missing value is the next flag, or `--`.
+        const after = parseLine(args.slice(token.index + 1), table, startsCommand);
+        Object.assign(flags, after.flags);
+        break;
+      }
+    }
+  }
+  return line([], false);
+}
+
+/** The text given for a flag, once the flag is known to exist and to want it. */
+function textOf(token: FlagToken, word: string, table: Flags): string | undefined {
+  const { name, rawName, value, inlineValue } = token;
+  const [typed = ''] = word.split('=');
+  const flag = Object.hasOwn(table, name) ? table[name] : undefined;
+  // Otherwise `-url` would be `-u rl`.
+  if (Object.hasOwn(table, typed.slice(1))) refuseUnknown(typed, table);
+  if (!flag) refuseUnknown(rawName, table);
+
+  if (!flag.takes) return value === undefined ? undefined : refuse(`${rawName} takes no value`);
+  if (value === undefined || (!inlineValue && /^-\D/.test(value))) {
+    const dashed =
+      value && value !== '--' ? `, or --${name}=-… if the value starts with a dash` : '';
+    refuse(`${rawName} needs a value`, `write --${name} ${flag.takes}${dashed}`);
+  }
+  return inlineValue && !rawName.startsWith('--') ? value.replace(/^=/, '') : value;
+}
+
+function refuseUnknown(typed: string, table: Flags): never {
+  const name = typed.replace(/^-+/, '');
+  const names = Object.keys(table);
+  const close =
+    nearest(name, names) ?? names.find((known) => name.length > 2 && known.startsWith(name));
+  const hint = close
+    ? `did you mean --${close}?`
+    : '--help lists the flags; those of the server go after its command';
+  return refuse(`unknown flag ${typed}`, hint, 'unknown-flag');
+}
+
+function read(table: Flags, name: string, text: string, earlier: unknown): unknown {
+  try {
+    return table[name]?.read(text, earlier);
+  } catch (error) {
+    if (!(error instanceof AssayError)) throw error;
+    return refuse(`--${name} ${error.message}`, error.problems[0]?.hint);
+  }
+}

@@ -1,0 +1,131 @@
+import {
+  count,
+  describeDuration,
+  escapeText,
+  renderProblem,
+  type CaseInfo,
+  type CaseResult,
+  type Finding,
+  type Summary,
+} from '@mcp-assay/core';
+import type { Colours } from '../system/terminal.js';
+import { drawError } from './error.js';
+import { Progress } from './progress.js';
+import type { Reporter } from './reporter.js';
+
+/** More cases than this push a failure off the screen. */
+const SCREENFUL = 40;
+const RECALLED_FAILURES = 10;
+
+export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun }) => {
+  const { colours } = out;
+  const progress = new Progress(colours);
+  const failures: CaseInfo[] = [];
+  let planned = 0;
+  let afterGap = true;
+
+  const line = (text: string): void => {
+    out.write(`${text}\n`);
+    afterGap = false;
+  };
+  const block = (text: string): void => {
+    out.write(`${afterGap ? '' : '\n'}${text}\n\n`);
+    afterGap = true;
+  };
+
+  function showCase(result: CaseResult): void {
+    if (result.status === 'failed') {
+      if (failures.length < RECALLED_FAILURES) failures.push(result);
+      block(drawFailure(result, colours, rerun?.(result)));
+    } else if (result.status === 'skipped') {
+      const reason = result.reason ? colours.dim(` (${escapeText(result.reason)})`) : '';
+      line(`${colours.yellow('skip')} ${title(result, colours)}${reason}`);
+    } else if (!out.live || verbose || planned <= SCREENFUL || result.verdict !== null) {
+      line(`${colours.green('ok')}   ${title(result, colours)}${verdictOf(result)}`);
+    }
+  }
+
+  function showEnd(summary: Summary): void {
+    out.progress();
+    if (listing && summary.ok) return;
+    const tally = drawTally(summary, listing ? 0 : planned, colours);
+    if (tally && !afterGap) line('');
+    if (planned > SCREENFUL && failures.length > 0) {
+      for (const failure of failures) line(`${colours.red('failed')} ${title(failure, colours)}`);
+      if (summary.failed > failures.length) line(`and ${summary.failed - failures.length} more`);
+      line('');
+    }
+    if (tally) line(tally);
+    // Scripts compare this line as it is, also when colours are forced into a pipe.
+    const paint = out.live ? (summary.ok ? colours.green : colours.red) : String;
+    line(paint(summary.ok ? 'PASS' : 'FAIL'));
+  }
+
+  return (event) => {
+    progress.hear(event);
+    switch (event.type) {
+      case 'plan':
+        planned = event.cases.length;
+        if (!listing) return out.progress(() => progress.draw());
+        return event.cases.forEach((info) => line(title(info, colours)));
+      case 'case-start':
+        return verbose ? line(`${colours.dim('run')}  ${title(event.case, colours)}`) : undefined;
+      case 'case-end':
+        return showCase(event.case);
+      case 'finding':
+        return block(drawFinding(event.finding, colours));
+      case 'note':
+        return line(`${colours.cyan('note')} ${escapeText(event.message)}`);
+      case 'error':
+        if (toFile) for (const problem of event.problems) out.write(drawError(problem, colours));
+        return;
+      case 'end':
+        return showEnd(event.summary);
+    }
+  };
+};
+
+function title({ file, line, name }: CaseInfo, colours: Colours): string {
+  return `${colours.dim(`${escapeText(file)}:${line} ›`)} ${escapeText(name)}`;
+}
+
+function verdictOf({ verdict }: CaseResult): string {
+  return verdict === null ? '' : ` → ${escapeText(verdict)}`;
+}
+
+function drawFailure(result: CaseResult, colours: Colours, rerun: string | undefined): string {
+  const { problems } = result;
+  const at = problems[0]?.position;
+  const place = at ? { ...result, file: at.file, line: at.line } : result;
+  const drawn = problems.map((problem, index) => {
+    // What the next problem shares with this one is said once, below that one.
+    const next = problems[index + 1];
+    const sent = problem.sent === next?.sent ? undefined : problem.sent;
+    const stderr = problem.stderr === next?.stderr ? undefined : problem.stderr;
+    return renderProblem({ ...problem, sent, stderr, rerun: next ? undefined : rerun }, colours);
+  });
+  const heading = `${colours.bold(colours.red('FAIL'))} ${title(place, colours)}`;
+  return [heading + verdictOf(result), ...drawn].join('\n\n');
+}
+
+function drawFinding(finding: Finding, colours: Colours): string {
+  const paint = finding.severity === 'error' ? colours.red : colours.yellow;
+  const label = `${colours.bold(paint(finding.severity))} ${escapeText(finding.code)}`;
+  return renderProblem(finding, { ...colours, red: paint }, label);
+}
+
+function drawTally(summary: Summary, planned: number, colours: Colours): string {
+  const { passed, failed, skipped, errors, warnings } = summary;
+  const notRun = planned - passed - failed - skipped;
+  const parts = [
+    passed > 0 && colours.green(`${passed} passed`),
+    failed > 0 && colours.red(`${failed} failed`),
+    skipped > 0 && colours.yellow(`${skipped} skipped`),
+    notRun > 0 && `${notRun} not run`,
+    errors > 0 && colours.red(count(errors, 'error')),
+    warnings > 0 && colours.yellow(count(warnings, 'warning')),
+    summary.interrupted && 'interrupted',
+  ].filter(Boolean);
+  if (parts.length === 0) return '';
+  return `${parts.join(', ')} ${colours.dim(`(${describeDuration(summary.ms)})`)}`;
+}

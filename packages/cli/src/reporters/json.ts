@@ -1,0 +1,48 @@
+import { escapeText, type CaseInfo, type CaseResult } from '@mcp-assay/core';
+import type { Reporter } from './reporter.js';
+
+export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
+  let planned: readonly CaseInfo[] = [];
+  const cases: CaseResult[] = [];
+  const findings: object[] = [];
+  const errors: object[] = [];
+  const notes: string[] = [];
+
+  // JSON leaves some characters raw that a terminal obeys; escaping them changes no value.
+  const json = (value: unknown): string => escapeText(JSON.stringify(value));
+  /** An item to a line, so that no string has to hold a big run's whole report. */
+  const writeList = <Item>(key: string, items: readonly Item[], shape?: (item: Item) => object) => {
+    out.write(`,\n  "${key}": [`);
+    items.forEach((item, at) => out.write(`${at ? ',' : ''}\n    ${json(shape?.(item) ?? item)}`));
+    out.write(items.length > 0 ? '\n  ]' : ']');
+  };
+  const shapeCase = (result: CaseResult): object => {
+    const { name, file, line, status, verdict, problems, reason, tags, ms } = result;
+    const again = status === 'failed' ? rerun?.(result) : undefined;
+    const time = Math.round(ms * 10) / 10;
+    return { name, file, line, status, verdict, problems, reason, tags, ms: time, rerun: again };
+  };
+
+  return (event) => {
+    if (event.type === 'plan') planned = event.cases;
+    else if (event.type === 'case-end') cases.push(event.case);
+    else if (event.type === 'note') notes.push(event.message);
+    else if (event.type === 'finding') {
+      const { code, severity, ...rest } = event.finding;
+      findings.push({ rule: code, severity, ...rest });
+    } else if (event.type === 'error') {
+      for (const problem of event.problems) errors.push({ ...problem, blame: event.blame });
+    } else if (event.type === 'end') {
+      const { ok, ms, ...counts } = event.summary;
+      const summary = json({ ...counts, ms: Math.round(ms) });
+      out.write(`{\n  "version": 1,\n  "ok": ${ok},\n  "summary": ${summary}`);
+      cases.sort((a, b) => a.index - b.index);
+      writeList('cases', cases, shapeCase);
+      if (listing) writeList('listed', planned, ({ index, ...info }) => info);
+      writeList('findings', findings);
+      writeList('errors', errors);
+      writeList('notes', notes);
+      out.write('\n}\n');
+    }
+  };
+};

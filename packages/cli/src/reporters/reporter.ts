@@ -1,0 +1,20 @@
+import type { CaseInfo, JobEvent } from '@mcp-assay/core';
+import type { Output } from '../system/terminal.js';
+
+/** What a reporter knows of the job beside its events. */
+export interface Occasion {
+  /** The job only lists its cases. */
+  readonly listing?: boolean;
+  readonly verbose?: boolean;
+  /** The shell command that runs one case again. */
+  readonly rerun?: (info: CaseInfo) => string;
+}
+
+export interface ReportContext extends Occasion {
+  readonly out: Output;
+  /** On stdout, errors need no repeating: they have gone to stderr. */
+  readonly toFile: boolean;
+}
+
+/** Begins a report. The function that it returns hears every event, and `end` last. */
+export type Reporter = (context: ReportContext) => (event: JobEvent) => void;

@@ -1,0 +1,86 @@
+import { ELLIPSIS } from './describe.js';
+import { escapeLine, escapeText } from './escape.js';
+import type { Position, Problem } from './problem.js';
+import { displayWidth } from './width.js';
+
+/** How to colour text. `picocolors` and `chalk` both fit. */
+export type Palette = Readonly<Record<'red' | 'dim' | 'bold', (text: string) => string>>;
+
+/** A problem, with the rows that only a finding or a reporter can supply. */
+export interface ShownProblem extends Problem {
+  readonly spec?: string;
+  /** The command that repeats it. */
+  readonly rerun?: string;
+}
+
+/** A longer source line is shown as a window around the caret. */
+const WINDOW = 100;
+const BEFORE_CARET = 40;
+
+/**
+ * Draws a problem: its source line with a caret and the message, then labelled rows. One that
+ * stands alone takes a `label`, such as `error`, which is printed as given and opens a headline.
+ * All other text is escaped, and none of it gets a line to itself, where it could pass for a verdict.
+ */
+export function renderProblem(problem: ShownProblem, palette: Palette, label?: string): string {
+  const { position } = problem;
+  const message = escapeText(problem.message);
+  const place = position && `${escapeText(position.file)}:${position.line}:${position.column}`;
+  const rows = drawRows(problem, palette);
+
+  if (position?.source !== undefined) {
+    const headline = label === undefined ? '' : `${label}: ${place}`;
+    const excerpt = drawExcerpt(position, position.source, message, palette);
+    return [headline, excerpt, rows].filter(Boolean).join('\n\n');
+  }
+  if (label === undefined) {
+    return [`  ${palette.red(`× ${message}`)}`, rows].filter(Boolean).join('\n\n');
+  }
+  return [`${label}: ${place ? `${place}: ` : ''}${message}`, rows].filter(Boolean).join('\n');
+}
+
+function drawExcerpt(at: Position, source: string, message: string, palette: Palette): string {
+  const [before, after] = windowAround(source.replace(/\r?\n?$/, ''), at.column - 1);
+  const number = String(at.line).padStart(4);
+  const indent = ' '.repeat(displayWidth(before));
+  return (
+    `${palette.dim(`${number} |`)} ${before}${after}`.trimEnd() +
+    `\n${palette.dim(`${' '.repeat(number.length)} |`)} ${indent}${palette.red(`^ ${message}`)}`
+  );
+}
+
+/** The escaped text on either side of the caret. */
+function windowAround(source: string, offset: number): [string, string] {
+  const whole = (index: number): number =>
+    /[\udc00-\udfff]/.test(source.charAt(index)) && index > 0 ? index - 1 : index;
+  const caret = whole(Math.min(Math.max(offset, 0), source.length));
+  const start = source.length > WINDOW ? whole(Math.max(0, caret - BEFORE_CARET)) : 0;
+  const end = whole(start + WINDOW);
+  return [
+    (start > 0 ? ELLIPSIS : '') + escapeLine(source.slice(start, caret)),
+    escapeLine(source.slice(caret, end)) + (end < source.length ? ELLIPSIS : ''),
+  ];
+}
+
+function drawRows(problem: ShownProblem, palette: Palette): string {
+  const text = (value?: string): string[] => (value ? [escapeText(value)] : []);
+  const log = (value?: string): string[] =>
+    (value?.trim() ? value.trimEnd().split(/\r?\n/) : []).map((line) =>
+      `${palette.dim('|')} ${escapeLine(line)}`.trimEnd(),
+    );
+  const rows = Object.entries({
+    at: text(problem.path),
+    sent: text(problem.sent),
+    hint: text(problem.hint),
+    spec: text(problem.spec),
+    stderr: log(problem.stderr),
+    rerun: text(problem.rerun),
+  }).filter(([, lines]) => lines.length > 0);
+
+  const width = Math.max('rerun'.length, ...rows.map(([label]) => label.length));
+  return rows
+    .flatMap(([label, lines]) =>
+      lines.map((line, index) => `  ${palette.dim((index ? '' : label).padEnd(width))}  ${line}`),
+    )
+    .join('\n');
+}
