@@ -1,0 +1,97 @@
+import { clip, listed } from '../diagnostic/describe.js';
+import { suggest } from '../diagnostic/nearest.js';
+import type { Problem } from '../diagnostic/problem.js';
+import { Tagged, type Tree } from '../json/tagged.js';
+import { setOwn, type Json, type Path } from '../json/value.js';
+import type { Comparison } from './comparison.js';
+import { Check, type Expected, type ExpectedMap } from './expected.js';
+import { OPERANDS, operandOf } from './matchers/matcher.js';
+import { MATCHERS } from './matchers/table.js';
+
+export type { Expected };
+
+export interface CompileContext {
+  /** `path` starts at the tree that is being compiled. */
+  complain(path: Path, problem: Problem): void;
+}
+
+/** Loads what these tags need, so that compiling need not wait. Unknown ones are passed over. */
+export async function loadMatchers(tags: Iterable<string>): Promise<void> {
+  for (const tag of tags) await MATCHERS.get(tag)?.load?.();
+}
+
+/** A part without tags is used as it is, so that a large suite is not held twice. */
+export function compileExpected(tree: Tree, context: CompileContext): Expected {
+  return compile(tree, [], context);
+}
+
+function compile(tree: Tree, path: (string | number)[], context: CompileContext): Expected {
+  if (typeof tree !== 'object' || tree === null) return tree;
+  if (tree instanceof Tagged) return compileTagged(tree, [...path], context);
+
+  if (Array.isArray(tree)) {
+    let copy: Expected[] | undefined;
+    for (let index = 0; index < tree.length; index += 1) {
+      path.push(index);
+      const item = compile(tree[index] as Tree, path, context);
+      path.pop();
+      if (item !== tree[index]) (copy ??= [...tree] as Expected[])[index] = item;
+    }
+    return copy ?? (tree as Expected[]);
+  }
+
+  let copy: ExpectedMap | undefined;
+  for (const key in tree) {
+    path.push(key);
+    const part = compile(tree[key] as Tree, path, context);
+    path.pop();
+    if (part !== tree[key]) setOwn((copy ??= { ...tree } as ExpectedMap), key, part);
+  }
+  return copy ?? (tree as ExpectedMap);
+}
+
+function compileTagged({ tag, value }: Tagged, path: Path, context: CompileContext): Check {
+  const refuse = (problem: Problem, ...below: Path): Check => {
+    context.complain([...path, ...below], problem);
+    return new Refused(problem);
+  };
+  const matcher = MATCHERS.get(tag);
+  if (!matcher) {
+    const hint = hintForUnknown(tag);
+    return refuse({ code: 'unknown-tag', message: `unknown tag !!${clip(tag, 40)}`, hint });
+  }
+  const operand = operandOf(value);
+  if (!matcher.takes.includes(operand)) {
+    const takes = matcher.takes.map((it) => OPERANDS[it]);
+    return refuse({
+      code: 'invalid-matcher',
+      message: `!!${tag} takes ${listed(takes, 'or')}, but has ${OPERANDS[operand]}`,
+      hint: `write it as in ${matcher.example}`,
+    });
+  }
+  return matcher.compile(value, {
+    refuse,
+    compile: (inner, ...below) => compile(inner, [...path, ...below], context),
+  });
+}
+
+function hintForUnknown(tag: string): string {
+  const known = [...MATCHERS.keys()].map((name) => `!!${name}`);
+  return suggest(`!!${tag}`, known, 'tags');
+}
+
+/** Matches nothing, so that a complaint that goes unheeded cannot become a pass. */
+class Refused extends Check {
+  readonly wanted = 'what an invalid matcher stands for';
+  readonly #problem: Problem;
+
+  constructor(problem: Problem) {
+    super();
+    this.#problem = problem;
+  }
+
+  test(_actual: Json, comparison: Comparison): void {
+    const { code, message } = this.#problem;
+    comparison.fail({ code, message, expected: this.wanted, actual: 'a value' });
+  }
+}

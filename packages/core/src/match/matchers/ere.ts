@@ -1,0 +1,52 @@
+import type { Problem } from '../../diagnostic/problem.js';
+import { PatternCheck, checkPattern, invalidPattern, loadPatterns } from '../pattern.js';
+import type { Matcher } from './matcher.js';
+
+const LITERAL_SLASH = 'slashes enclose a pattern; a literal one is written \\/';
+
+export const ere: Matcher = {
+  name: 'ere',
+  description: 'a string in which literal text, with RE2 patterns between slashes, is found',
+  example: "!!ere 'took /\\d+/ ms'",
+  takes: ['string'],
+  load: loadPatterns,
+  compile(value, site) {
+    const written = value as string;
+    const source = translate(written);
+    if (typeof source !== 'string') return site.refuse(source);
+    const problem = checkPattern(source);
+    if (problem) return site.refuse(problem);
+    return new PatternCheck(source, written, written.includes('://') ? LITERAL_SLASH : undefined);
+  },
+};
+
+function translate(written: string): string | Problem {
+  let source = '';
+  for (let at = 0; at < written.length; at += 1) {
+    const character = written.charAt(at);
+    if (character === '/') {
+      const end = closingSlash(written, at);
+      if (end === -1) return invalidPattern('a slash is never closed', LITERAL_SLASH);
+      const inner = written.slice(at + 1, end);
+      // Checked alone, because `a)|(b` would be valid inside the group and break out of it.
+      const problem = checkPattern(inner);
+      if (problem) return problem;
+      // Flags that stand alone can only be meant for the text after them.
+      source += /^\(\?[a-zA-Z-]+\)$/.test(inner) ? inner : `(?:${inner})`;
+      at = end;
+    } else if (character === '\\') {
+      // Files written for mcp-autotest spell a literal slash with two backslashes too.
+      const escape = /^\\(?:\\\/|[pPx]\{[^}/]*\}|.)?/s.exec(written.slice(at))?.[0] ?? '\\';
+      source += escape.endsWith('/') ? '/' : escape;
+      at += escape.length - 1;
+    } else source += '[]{}()^$.|*+?'.includes(character) ? `\\${character}` : character;
+  }
+  return source;
+}
+
+function closingSlash(written: string, opening: number): number {
+  for (let at = opening + 1; at < written.length; at += written[at] === '\\' ? 2 : 1) {
+    if (written[at] === '/') return at;
+  }
+  return -1;
+}

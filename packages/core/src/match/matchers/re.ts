@@ -1,0 +1,15 @@
+import { PatternCheck, checkPattern, loadPatterns } from '../pattern.js';
+import type { Matcher } from './matcher.js';
+
+export const re: Matcher = {
+  name: 're',
+  description: 'a string in which an RE2 pattern, as in Go, is found',
+  example: "!!re '^v\\d+$'",
+  takes: ['string'],
+  load: loadPatterns,
+  compile(value, site) {
+    const source = value as string;
+    const problem = checkPattern(source);
+    return problem ? site.refuse(problem) : new PatternCheck(source, source);
+  },
+};

@@ -1,0 +1,73 @@
+import type { RE2JS } from 're2js';
+import { clip, describe } from '../diagnostic/describe.js';
+import type { Problem } from '../diagnostic/problem.js';
+import type { Json } from '../json/value.js';
+import type { Comparison } from './comparison.js';
+import { Check } from './expected.js';
+
+let engine: typeof import('re2js') | undefined;
+
+/** A compiled pattern is large, so checks hold only its text and share the recent ones. */
+const recent = new Map<string, RE2JS>();
+const KEPT = 256;
+
+export async function loadPatterns(): Promise<void> {
+  engine ??= await import('re2js');
+}
+
+function compiled(source: string): RE2JS {
+  let pattern = recent.get(source);
+  if (pattern) return pattern;
+  if (!engine) throw new Error('loadMatchers must be awaited before a pattern is compiled');
+  pattern = engine.RE2JS.compile(source);
+  if (recent.size >= KEPT) recent.delete(recent.keys().next().value as string);
+  recent.set(source, pattern);
+  return pattern;
+}
+
+export function invalidPattern(reason: string, hint: string): Problem {
+  return { code: 'invalid-pattern', message: `invalid pattern: ${reason}`, hint };
+}
+
+/** What is wrong with an RE2 pattern, if anything is. */
+export function checkPattern(source: string): Problem | undefined {
+  try {
+    compiled(source);
+    return undefined;
+  } catch (error) {
+    if (!engine || !(error instanceof engine.RE2JSException)) throw error;
+    const hint = /\(\?<?[=!]|\\[1-9]/.test(source)
+      ? 'patterns are RE2, as in Go, which has no lookaround and no backreferences'
+      : 'patterns are RE2, as in Go; a backslash makes a special character, or itself, literal';
+    return invalidPattern(clip(error.message.replace(/^error parsing regexp: /, '')), hint);
+  }
+}
+
+/** Passes a string in which a valid pattern is found. */
+export class PatternCheck extends Check {
+  readonly #source: string;
+  readonly #written: string;
+  readonly #hint: string | undefined;
+
+  constructor(source: string, written: string, hint?: string) {
+    super();
+    this.#source = source;
+    this.#written = written;
+    this.#hint = hint;
+  }
+
+  get wanted(): string {
+    return `a string that matches \`${clip(this.#written).replaceAll('\n', '\\n')}\``;
+  }
+
+  test(actual: Json, comparison: Comparison): void {
+    const isText = typeof actual === 'string';
+    if (isText && compiled(this.#source).test(actual)) return;
+    comparison.fail({
+      code: 'pattern-mismatch',
+      expected: this.wanted,
+      actual: describe(actual),
+      hint: isText ? this.#hint : 'a pattern matches only strings',
+    });
+  }
+}

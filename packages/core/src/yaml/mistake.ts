@@ -1,0 +1,18 @@
+import { MAX_NESTING } from '../json/value.js';
+
+/** A problem that knows only its offset in its document. */
+export interface Mistake {
+  readonly code: string;
+  readonly offset: number;
+  readonly message: string;
+  readonly hint: string;
+}
+
+export function tooDeep(offset: number): Mistake {
+  return {
+    code: 'yaml-too-deep',
+    offset,
+    message: `lists and maps nest deeper than the limit of ${MAX_NESTING} levels`,
+    hint: 'flatten the value, or write it as a string',
+  };
+}

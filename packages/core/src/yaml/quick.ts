@@ -1,0 +1,161 @@
+import { Tagged, type Tree, type TreeMap } from '../json/tagged.js';
+import { QuickScanner, UNUSUAL } from './quick-scanner.js';
+import { STANDARD_TAGS, resolvePlain } from './scalar.js';
+
+export interface Content {
+  readonly value: Tree;
+  readonly tags: ReadonlySet<string>;
+}
+
+const NO_TAGS: ReadonlySet<string> = new Set();
+/** Well inside the limits on nesting and on keys, which are the full reader's to enforce. */
+const MAX_DEPTH = 100;
+const MAX_KEY_LENGTH = 500;
+
+/**
+ * Reads a document written in the YAML that most stories use, many times faster than the `yaml`
+ * package and without loading it. It gives up on everything else, and on every mistake, so it
+ * needs no messages; a property test holds it to the full reader's results.
+ */
+export function readQuickly(text: string): Content | undefined {
+  if (text.includes('\t')) return undefined;
+  try {
+    return new QuickReader(text.endsWith('\n') ? text : `${text}\n`).document();
+  } catch (error) {
+    if (error === UNUSUAL) return undefined;
+    throw error;
+  }
+}
+
+/** Each method for block style ends at the start of the next line's content. */
+class QuickReader extends QuickScanner {
+  #tags: Set<string> | undefined;
+
+  document(): Content {
+    if (/^---[ \n]/.test(this.text)) this.at = 3;
+    else if (this.text.startsWith('...')) throw UNUSUAL;
+    if (this.at > 0 || this.atLineEnd()) this.nextLine();
+    else this.indent = this.at;
+    if (this.indent === -1) throw UNUSUAL;
+    const value = this.#block(this.indent, -1, 0);
+    if (this.indent !== -1) throw UNUSUAL;
+    return { value, tags: this.#tags ?? NO_TAGS };
+  }
+
+  #block(column: number, parent: number, depth: number, tag?: string): Tree {
+    if (depth > MAX_DEPTH) throw UNUSUAL;
+    if (this.sees('-')) return this.#blockList(column, depth);
+    if (this.#seesKey()) return this.#blockMap(column, depth);
+    return this.#inline(parent, depth, tag);
+  }
+
+  #seesKey(): boolean {
+    const start = this.at;
+    if ('{[|'.includes(this.text.charAt(start))) return false;
+    if (this.quoted() === undefined) this.plain(false);
+    const found = this.sees(':');
+    this.at = start;
+    return found;
+  }
+
+  #blockMap(column: number, depth: number): TreeMap {
+    const map: TreeMap = {};
+    do {
+      const key = this.#key(map, false);
+      if (!this.sees(':')) throw UNUSUAL;
+      this.at += 1;
+      map[key] = this.#blockValue(column, depth + 1, true);
+    } while (this.indent === column);
+    if (this.indent > column) throw UNUSUAL;
+    return map;
+  }
+
+  #blockList(column: number, depth: number): Tree[] {
+    const list: Tree[] = [];
+    do {
+      const dash = this.at;
+      this.at += 1;
+      list.push(
+        this.atLineEnd() || this.peek() === '!'
+          ? this.#blockValue(column, depth + 1, false)
+          : this.#block(column + this.at - dash, column, depth + 1),
+      );
+    } while (this.indent === column && this.sees('-'));
+    if (this.indent > column) throw UNUSUAL;
+    return list;
+  }
+
+  /** What follows a key or a dash, on its line or below. */
+  #blockValue(parent: number, depth: number, afterKey: boolean): Tree {
+    this.skipSpaces();
+    const tag = this.tag();
+    if (!this.atLineEnd()) return this.#mark(tag, this.#inline(parent, depth, tag));
+    this.nextLine();
+    const below = this.indent > parent || (afterKey && this.indent === parent && this.sees('-'));
+    return this.#mark(tag, below ? this.#block(this.indent, parent, depth, tag) : null);
+  }
+
+  #inline(parent: number, depth: number, tag: string | undefined): Tree {
+    const value = this.peek() === '|' ? this.literal(parent) : this.#value(false, depth, tag);
+    this.nextLine();
+    return value;
+  }
+
+  #value(inFlow: boolean, depth: number, tag: string | undefined): Tree {
+    if (depth > MAX_DEPTH) throw UNUSUAL;
+    if (this.take('{')) return this.#flowMap(depth);
+    if (this.take('[')) return this.#flowList(depth);
+    const value = this.quoted() ?? resolvePlain(this.plain(inFlow), tag);
+    if (value === undefined) throw UNUSUAL;
+    return value;
+  }
+
+  #flowMap(depth: number): TreeMap {
+    const map: TreeMap = {};
+    for (this.skipInFlow(); !this.take('}'); this.#endItem('}')) {
+      const key = this.#key(map, true);
+      if (!this.take(':')) throw UNUSUAL;
+      this.skipInFlow();
+      map[key] = this.#flowValue(depth + 1);
+    }
+    return map;
+  }
+
+  #flowList(depth: number): Tree[] {
+    const list: Tree[] = [];
+    for (this.skipInFlow(); !this.take(']'); this.#endItem(']')) {
+      list.push(this.#flowValue(depth + 1));
+    }
+    // A list that has grown keeps room for 16 more items; its copy does not.
+    return list.slice();
+  }
+
+  #flowValue(depth: number): Tree {
+    const tag = this.tag();
+    if (tag === undefined) return this.#value(true, depth, tag);
+    this.skipInFlow();
+    const empty = ',]}'.includes(this.text.charAt(this.at));
+    return this.#mark(tag, empty ? null : this.#value(true, depth, tag));
+  }
+
+  #endItem(closing: string): void {
+    this.skipInFlow();
+    if (this.take(',')) this.skipInFlow();
+    else if (this.peek() !== closing) throw UNUSUAL;
+  }
+
+  #key(map: TreeMap, inFlow: boolean): string {
+    const start = this.at;
+    const key = this.quoted() ?? this.plain(inFlow);
+    const special = key === '<<' || key === '__proto__' || Object.hasOwn(map, key);
+    if (special || this.at - start > MAX_KEY_LENGTH) throw UNUSUAL;
+    return key;
+  }
+
+  #mark(tag: string | undefined, value: Tree): Tree {
+    if (tag === undefined) return value;
+    if (STANDARD_TAGS.has(tag)) throw UNUSUAL;
+    (this.#tags ??= new Set()).add(tag);
+    return new Tagged(tag, value);
+  }
+}
