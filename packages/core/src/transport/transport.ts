@@ -1,6 +1,8 @@
 import type { Problem } from '../diagnostic/problem.js';
 
-export type TransportName = 'stdio' | 'http' | 'sse';
+export const TRANSPORTS = ['stdio', 'http', 'sse'] as const;
+
+export type TransportName = (typeof TRANSPORTS)[number];
 
 /** Header names are in lower case. */
 export type Headers = Readonly<Record<string, string>>;

@@ -1,0 +1,72 @@
+import { isObject, valueAt, type Json } from '../json/value.js';
+import { declaredVersion, methodOf } from '../protocol/message.js';
+import { mirroredHeaders } from '../protocol/mirrored-headers.js';
+import { within } from '../time/wait.js';
+import type { Headers, Transport } from '../transport/transport.js';
+import type { ShapeWatch } from './shape-watch.js';
+import type { Trace } from './wire.js';
+
+/** Some servers hold back the head of the GET stream until they have something to send. */
+const LISTEN_WAIT_MS = 250;
+const DELETE_WAIT_MS = 1000;
+
+/** What Streamable HTTP adds to a connection: headers, the GET stream and the session's end. */
+export class HttpSession {
+  private readonly transport: Transport;
+  private readonly shapes: ShapeWatch;
+  private readonly trace: Trace | undefined;
+  private readonly earlier: Headers[] = [];
+  private listening: Promise<boolean> | undefined;
+  id: string | undefined;
+  version: string | undefined;
+
+  constructor(transport: Transport, shapes: ShapeWatch, trace?: Trace) {
+    this.transport = transport;
+    this.shapes = shapes;
+    this.trace = trace;
+  }
+
+  get headers(): Headers {
+    const headers: Record<string, string> = {};
+    if (this.id !== undefined) headers['mcp-session-id'] = this.id;
+    if (this.version !== undefined) headers['mcp-protocol-version'] = this.version;
+    return headers;
+  }
+
+  /** The headers to send `message` with. An `initialize` leaves the session so far behind. */
+  headersFor(message: Json | undefined): Headers {
+    const declared = declaredVersion(message);
+    if (declared !== undefined && isObject(message)) {
+      const schema = this.shapes.tool(valueAt(message, 'params', 'name'))?.inputSchema;
+      return { 'mcp-protocol-version': declared, ...mirroredHeaders(message, schema) };
+    }
+    if (methodOf(message) === 'initialize') {
+      if (this.id !== undefined) this.earlier.push(this.headers);
+      this.id = this.version = this.listening = undefined;
+    }
+    return this.headers;
+  }
+
+  /** Opens the GET stream unless it is open, so that what the next message causes is heard. */
+  async listen(): Promise<void> {
+    if (this.listening) return;
+    this.trace?.('http', 'GET');
+    const listening = (this.listening = this.transport.listen?.(this.headers));
+    if (listening && (await within(LISTEN_WAIT_MS, listening)) === false)
+      this.listening = undefined;
+  }
+
+  /** Tells the server that its sessions are over. What it says to that changes nothing. */
+  async end(): Promise<void> {
+    const sessions = this.earlier.splice(0);
+    if (this.id !== undefined) sessions.push(this.headers);
+    await within(DELETE_WAIT_MS, Promise.all(sessions.map((headers) => this.delete(headers))));
+  }
+
+  private delete(headers: Headers): Promise<unknown> {
+    this.trace?.('http', `DELETE mcp-session-id: ${headers['mcp-session-id']}`);
+    return new Promise((end) => {
+      this.transport.request?.({ method: 'DELETE', headers }, { head: end, frame: end, end });
+    });
+  }
+}

@@ -1,0 +1,25 @@
+import { clip } from '../diagnostic/describe.js';
+import type { Problem } from '../diagnostic/problem.js';
+import type { Head } from '../transport/transport.js';
+
+const CREDENTIAL = "give a credential with --header 'Authorization: Bearer …'";
+const ENDPOINT =
+  'check the path in --url; a server of the older HTTP+SSE kind needs --transport sse';
+const hints: Record<number, string> = {
+  401: CREDENTIAL,
+  403: CREDENTIAL,
+  404: ENDPOINT,
+  405: ENDPOINT,
+};
+
+export const isRefusal = (head: Head | undefined): boolean => (head?.status ?? 0) >= 300;
+
+export function statusProblem({ status }: Head, body: string, inSession: boolean): Problem {
+  const text = clip(body.slice(0, 2000).replace(/\s+/g, ' ').trim());
+  return {
+    code: 'http-status',
+    message: `the server answered with HTTP status ${status}${text ? `: ${text}` : ''}`,
+    actual: String(status),
+    hint: inSession && status === 404 ? 'the server has ended this session' : hints[status],
+  };
+}

@@ -1,0 +1,146 @@
+import { AssayError, type Problem } from '../diagnostic/problem.js';
+import { ProcessTree, describeExit, type Stopped } from '../process/tree.js';
+import type { HttpOptions } from '../transport/http-client.js';
+import { StdioTransport } from '../transport/stdio.js';
+import type { Transport, TransportListener } from '../transport/transport.js';
+import { Connection } from './connection.js';
+import { ShapeWatch } from './shape-watch.js';
+import type { Observer, Target } from './target.js';
+
+export const INTERRUPTED: Problem = { code: 'interrupted', message: 'the run was interrupted' };
+
+/**
+ * A target brought to life. Over HTTP one process serves every connection; on stdio each
+ * connection is a process. Whatever has ended is started again for the next connection.
+ */
+export class Server {
+  readonly target: Target;
+  readonly shapes: ShapeWatch;
+  private readonly observer: Observer;
+  private readonly connections = new Set<Connection>();
+  private readonly trees = new Set<ProcessTree>();
+  private shared: ProcessTree | undefined;
+
+  constructor(target: Target, observer: Observer) {
+    this.target = target;
+    this.observer = observer;
+    this.shapes = new ShapeWatch(observer);
+    observer.signal.addEventListener('abort', this.interrupt);
+  }
+
+  /** Rejects if the server cannot be started or reached. */
+  async connect(): Promise<Connection> {
+    const { observer, shapes, target } = this;
+    let connection: Connection;
+    if (target.url === undefined) {
+      const tree = await this.launch();
+      const open = (listener: TransportListener): Transport =>
+        new StdioTransport(tree, target, listener);
+      connection = await Connection.open({ observer, shapes, tree, open }, 'stdout');
+    } else {
+      const http: HttpOptions = { ...target, url: new URL(target.url) };
+      const tree = target.command && (await this.serve(http));
+      const open = (listener: TransportListener): Promise<Transport> => this.dial(http, listener);
+      connection = await Connection.open({ observer, shapes, tree, open }, 'body');
+    }
+    this.connections.add(connection);
+    if (observer.signal.aborted) this.interrupt();
+    return connection;
+  }
+
+  /** Closes a connection, and ends its process if it has one to itself. */
+  async release(connection: Connection, stageMs?: number): Promise<Stopped | undefined> {
+    if (!this.connections.delete(connection)) return undefined;
+    await connection.close();
+    const { tree } = connection;
+    return tree && tree !== this.shared ? this.end(tree, stageMs) : undefined;
+  }
+
+  /** Leaves nothing running. */
+  async stop(stageMs?: number): Promise<void> {
+    await Promise.all([...this.connections].map((each) => this.release(each, stageMs)));
+    await Promise.all([...this.trees].map((tree) => this.end(tree, stageMs)));
+    this.shared = undefined;
+    await this.shapes.settled;
+  }
+
+  async dispose(): Promise<void> {
+    await this.stop();
+    this.observer.signal.removeEventListener('abort', this.interrupt);
+  }
+
+  private readonly interrupt = (): void => {
+    for (const connection of this.connections) connection.lose(INTERRUPTED);
+  };
+
+  private async launch(): Promise<ProcessTree> {
+    const { command = [], cwd, env, url } = this.target;
+    const { trace, signal } = this.observer;
+    if (signal.aborted) throw new AssayError('server', INTERRUPTED);
+    const tree = await ProcessTree.start({
+      command,
+      cwd,
+      env: { ...process.env, ...env },
+      stdoutIsLog: url !== undefined,
+      onLog: trace && ((text) => trace('log', text)),
+    });
+    this.trees.add(tree);
+    trace?.('process', `started ${command.join(' ')} (pid ${tree.pid})`);
+    void tree.exited.then((exit) => trace?.('process', `pid ${tree.pid} ${describeExit(exit)}`));
+    return tree;
+  }
+
+  private async end(tree: ProcessTree, stageMs = this.target.stopTimeoutMs): Promise<Stopped> {
+    const stopped = await tree.stop(stageMs);
+    this.trees.delete(tree);
+    return stopped;
+  }
+
+  /** The process behind the URL, started if need be. */
+  private async serve(http: HttpOptions): Promise<ProcessTree> {
+    if (this.shared && !this.shared.exit) return this.shared;
+    if (this.shared) await this.end(this.shared);
+    const { awaitAnswer, isListening } = await import('../transport/readiness.js');
+    if (await isListening(http.url)) {
+      throw new AssayError('server', {
+        code: 'address-in-use',
+        message: `something already listens at ${http.url.host}, and would be tested in place of the command`,
+        hint: 'stop it or choose another port; to test the running server, leave the command out',
+      });
+    }
+    const tree = (this.shared = await this.launch());
+    const waiting = new AbortController();
+    const giveUp = (): void => waiting.abort();
+    void tree.exited.then((exit) => {
+      giveUp();
+      const message = `the server ${describeExit(exit)}`;
+      for (const connection of this.connections) {
+        if (connection.tree !== tree) continue;
+        connection.lose({ code: 'server-exited', message, stderr: tree.log.tail() });
+      }
+    });
+    this.observer.signal.addEventListener('abort', giveUp);
+    if (this.observer.signal.aborted) giveUp();
+    const problem = await awaitAnswer(http, {
+      timeoutMs: this.target.startTimeoutMs,
+      signal: waiting.signal,
+      streams: this.target.transport === 'sse',
+    });
+    this.observer.signal.removeEventListener('abort', giveUp);
+    if (tree.exit) {
+      const message = `the server ${describeExit(tree.exit)} before it answered at ${http.url.href}`;
+      throw new AssayError('server', { code: 'server-exited', message, stderr: tree.log.tail() });
+    }
+    if (problem) throw new AssayError('server', { ...problem, stderr: tree.log.tail() });
+    return tree;
+  }
+
+  private async dial(http: HttpOptions, listener: TransportListener): Promise<Transport> {
+    if (this.target.transport === 'sse') {
+      const { LegacySseTransport } = await import('../transport/legacy-sse.js');
+      return LegacySseTransport.open(http, listener, this.target.timeoutMs, this.observer.signal);
+    }
+    const { StreamableHttpTransport } = await import('../transport/streamable-http.js');
+    return new StreamableHttpTransport(http, listener);
+  }
+}

@@ -1,0 +1,33 @@
+import type { Finding } from '../diagnostic/finding.js';
+import type { Revision } from '../protocol/revisions.js';
+import type { Headers, TransportName } from '../transport/transport.js';
+import type { Trace } from './wire.js';
+
+/** A server to test, checked and with every default filled in. */
+export interface Target {
+  readonly command?: readonly string[];
+  readonly url?: string;
+  readonly headers: Headers;
+  readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string;
+  /** PEM text. */
+  readonly ca?: string;
+  readonly insecure: boolean;
+  readonly transport: TransportName;
+  readonly protocol: Revision | 'auto';
+  readonly timeoutMs: number;
+  readonly startTimeoutMs: number;
+  readonly stopTimeoutMs: number;
+  readonly maxMessageBytes: number;
+}
+
+/** Whoever uses a server, as the client layer sees them. */
+export interface Observer {
+  readonly signal: AbortSignal;
+  readonly trace?: Trace;
+  /**
+   * The wire watch saw something. An error is a broken frame. Faults of one `cause` differ only
+   * in detail.
+   */
+  fault(finding: Finding, cause: string): void;
+}

@@ -1,0 +1,73 @@
+import { clip, show } from '../diagnostic/describe.js';
+import type { Finding } from '../diagnostic/finding.js';
+import { MAX_NESTING, type JsonObject } from '../json/value.js';
+import { eraOf, specLink, type Revision } from '../protocol/revisions.js';
+import type { Flaw } from './frames.js';
+
+/** Where a frame came from: stdout, or an HTTP body or event. */
+export type Channel = 'stdout' | 'body';
+
+const LOG_ELSEWHERE = 'stdout is for protocol messages alone: log to stderr';
+
+const flaws: Record<Flaw, { what: string; hint?: string }> = {
+  blank: { what: 'an empty line', hint: 'end each message with one line break' },
+  'not-json': { what: 'text that is not JSON-RPC', hint: LOG_ELSEWHERE },
+  'not-jsonrpc': { what: 'JSON that is not a JSON-RPC message' },
+  'not-utf8': { what: 'bytes that are not UTF-8' },
+  unfinished: { what: 'a message that never ended', hint: 'end each message with a line break' },
+  'too-deep': { what: `a message that nests deeper than the limit of ${MAX_NESTING} levels` },
+};
+
+function transportPage(revision: Revision, channel: Channel): string {
+  const section = channel === 'stdout' ? 'stdio' : 'streamable-http';
+  if (revision === '2024-11-05' && channel === 'body') return 'basic/transports#http-with-sse';
+  return `basic/transports${eraOf(revision) === 'modern' ? '/' : '#'}${section}`;
+}
+
+export function frameFault(
+  revision: Revision,
+  channel: Channel,
+  { flaw, text, detail }: { flaw: Flaw; text: string; detail?: string },
+): Finding {
+  const { what, hint } = flaws[flaw];
+  const did = channel === 'stdout' ? `wrote ${what} to stdout` : `sent ${what}`;
+  const quoted = flaw === 'blank' ? '' : `: ${flaw === 'not-jsonrpc' ? clip(text) : show(text)}`;
+  return {
+    code: channel === 'stdout' ? `stdio/stdout-${flaw}` : `http/body-${flaw}`,
+    severity: flaw === 'blank' ? 'warning' : 'error',
+    message: `the server ${did}${detail ? ` (${detail})` : ''}${quoted}`,
+    hint: channel === 'stdout' ? hint : undefined,
+    spec: specLink(revision, transportPage(revision, channel)),
+  };
+}
+
+export function strayFault(
+  revision: Revision,
+  response: JsonObject,
+  why: 'unasked' | 'second' | 'retyped',
+): Finding {
+  const what =
+    why === 'second' ? 'a second response to one request' : 'a response nobody asked for';
+  const hints = {
+    second: undefined,
+    retyped: 'an id must come back as it was sent: a string is not a number',
+    unasked: (response.id ?? null) === null ? 'a notification gets no response' : undefined,
+  };
+  return {
+    code: why === 'second' ? 'jsonrpc/second-response' : 'jsonrpc/unasked-response',
+    severity: 'error',
+    message: `the server sent ${what}: ${show(response)}`,
+    hint: hints[why],
+    spec: specLink(revision, revision === '2024-11-05' ? 'basic/messages' : 'basic#responses'),
+  };
+}
+
+export function answeredNotificationFault(revision: Revision, body: string): Finding {
+  return {
+    code: 'http/notification-answered',
+    severity: 'warning',
+    message: `the server answered a notification with a body: ${show(body)}`,
+    hint: 'answer it with status 202 and no body',
+    spec: specLink(revision, transportPage(revision, 'body')),
+  };
+}

@@ -1,0 +1,52 @@
+import type { WireEntry } from '../client/wire.js';
+import type { Blame, Problem } from '../diagnostic/problem.js';
+import type { Finding } from '../diagnostic/finding.js';
+
+/** Which case an event is about. */
+export interface CaseInfo {
+  /** Its place in the job's report, from 0. */
+  readonly index: number;
+  readonly name: string;
+  /** Relative to the invoking folder, with forward slashes. */
+  readonly file: string;
+  readonly line: number;
+  readonly tags: readonly string[];
+}
+
+export interface CaseResult extends CaseInfo {
+  readonly status: 'passed' | 'failed' | 'skipped';
+  /** What a probe found. */
+  readonly verdict: string | null;
+  readonly problems: readonly Problem[];
+  /** Why it was skipped. */
+  readonly reason?: string;
+  readonly ms: number;
+}
+
+export interface Summary {
+  /** True only if something was checked and nothing failed. */
+  readonly ok: boolean;
+  readonly passed: number;
+  readonly failed: number;
+  readonly skipped: number;
+  /** Findings, by severity. */
+  readonly errors: number;
+  readonly warnings: number;
+  readonly interrupted: boolean;
+  readonly ms: number;
+}
+
+/** What a job tells whoever runs it. `end` always comes, and comes last. */
+export type JobEvent =
+  /** The input is sound, and these cases will run. */
+  | { readonly type: 'plan'; readonly cases: readonly CaseInfo[] }
+  | { readonly type: 'case-start'; readonly case: CaseInfo }
+  | { readonly type: 'case-end'; readonly case: CaseResult }
+  | { readonly type: 'finding'; readonly finding: Finding }
+  /** One line that the user should see and that changes no verdict. */
+  | { readonly type: 'note'; readonly message: string }
+  /** Only where the job was asked to trace. */
+  | { readonly type: 'wire'; readonly entry: WireEntry }
+  /** The job cannot go on. */
+  | { readonly type: 'error'; readonly blame: Blame; readonly problems: readonly Problem[] }
+  | { readonly type: 'end'; readonly summary: Summary };

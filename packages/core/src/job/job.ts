@@ -1,0 +1,133 @@
+import type { Trace } from '../client/wire.js';
+import type { JobOptions } from '../config/options.js';
+import { clip } from '../diagnostic/describe.js';
+import type { Finding } from '../diagnostic/finding.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { JobEvent, Summary } from './events.js';
+import { Secrets } from './secrets.js';
+
+const MAX_FINDINGS = 1000;
+const MAX_TRACED_CHARACTERS = 100_000;
+
+/** What every job has: one stream of events with the secrets taken out, and a tally of them. */
+export class Job {
+  readonly secrets = new Secrets();
+  readonly folder: string;
+  readonly signal: AbortSignal;
+  readonly trace: Trace | undefined;
+  readonly tally = { passed: 0, failed: 0, skipped: 0, errors: 0, warnings: 0 };
+  private readonly causes = new Set<string>();
+  private readonly deliver: (event: JobEvent) => void;
+
+  constructor(options: JobOptions, signal: AbortSignal, deliver: (event: JobEvent) => void) {
+    this.folder = options.folder ?? process.cwd();
+    this.signal = signal;
+    this.deliver = deliver;
+    this.secrets.addTarget(options.target);
+    const trace: Trace = (kind, text) => {
+      const entry = { kind, text: clip(text, MAX_TRACED_CHARACTERS), at: Date.now() };
+      this.emit({ type: 'wire', entry });
+    };
+    this.trace = options.trace ? trace : undefined;
+  }
+
+  emit(event: JobEvent): void {
+    if (event.type === 'case-end') this.tally[event.case.status]++;
+    if (event.type === 'finding') this.tally[`${event.finding.severity}s`]++;
+    this.deliver(this.secrets.isEmpty ? event : redact(event, this.secrets));
+  }
+
+  /** Reports a finding, unless one with the same code and cause has been reported. */
+  find(finding: Finding, cause: string): void {
+    const key = `${finding.code} ${cause}`;
+    if (this.causes.has(key)) return;
+    if (finding.severity === 'warning' && this.causes.size >= MAX_FINDINGS) return;
+    this.causes.add(key);
+    this.emit({ type: 'finding', finding });
+  }
+}
+
+function redact(event: JobEvent, secrets: Secrets): JobEvent {
+  const text = (words: string): string => secrets.redact(words);
+  switch (event.type) {
+    case 'plan':
+      return { ...event, cases: event.cases.map((each) => ({ ...each, name: text(each.name) })) };
+    case 'case-start':
+      return { ...event, case: { ...event.case, name: text(event.case.name) } };
+    case 'case-end': {
+      const { name, reason } = event.case;
+      const problems = event.case.problems.map((problem) => secrets.redactProblem(problem));
+      return {
+        ...event,
+        case: { ...event.case, name: text(name), reason: reason && text(reason), problems },
+      };
+    }
+    case 'finding':
+      return { ...event, finding: secrets.redactProblem(event.finding) };
+    case 'note':
+      return { ...event, message: text(event.message) };
+    case 'wire':
+      return { ...event, entry: { ...event.entry, text: text(event.entry.text) } };
+    case 'error':
+      return {
+        ...event,
+        problems: event.problems.map((problem) => secrets.redactProblem(problem)),
+      };
+    case 'end':
+      return event;
+  }
+}
+
+/**
+ * Runs `work` as a job. It starts when the first event is asked for; if the caller stops asking,
+ * it is aborted and has cleaned up by the time the caller's loop ends.
+ */
+export async function* runJob(
+  options: JobOptions,
+  work: (job: Job) => Promise<void>,
+): AsyncGenerator<JobEvent> {
+  const began = performance.now();
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  options.signal?.addEventListener('abort', stop);
+  if (options.signal?.aborted) stop();
+
+  let queue: JobEvent[] = [];
+  let wake = (): void => {};
+  const job = new Job(options, stopping.signal, (event) => {
+    queue.push(event);
+    wake();
+  });
+  let [over, completed] = [false, false];
+  const working = work(job)
+    .then(() => void (completed = true))
+    .catch((error: unknown) => {
+      if (!(error instanceof AssayError)) throw error;
+      const { blame, problems } = error;
+      if (!job.signal.aborted) job.emit({ type: 'error', blame, problems });
+    });
+  const finished = (): void => {
+    over = true;
+    wake();
+  };
+  working.then(finished, finished);
+
+  try {
+    while (!over || queue.length > 0) {
+      if (queue.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+      const events = queue;
+      queue = [];
+      for (const event of events) yield event;
+    }
+    await working;
+    const { failed, errors, warnings } = job.tally;
+    const interrupted = job.signal.aborted;
+    const ok = completed && !interrupted && failed + errors + (options.strict ? warnings : 0) === 0;
+    const summary: Summary = { ok, ...job.tally, interrupted, ms: performance.now() - began };
+    yield { type: 'end', summary };
+  } finally {
+    stop();
+    options.signal?.removeEventListener('abort', stop);
+    await working;
+  }
+}

@@ -1,0 +1,78 @@
+import { clip, show } from '../diagnostic/describe.js';
+import { isInteger, isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
+
+/** The keys under `_meta` that the modern era reserves. */
+export const META = {
+  protocolVersion: 'io.modelcontextprotocol/protocolVersion',
+  clientInfo: 'io.modelcontextprotocol/clientInfo',
+  clientCapabilities: 'io.modelcontextprotocol/clientCapabilities',
+  logLevel: 'io.modelcontextprotocol/logLevel',
+  subscriptionId: 'io.modelcontextprotocol/subscriptionId',
+} as const;
+
+export type MessageKind = 'request' | 'notification' | 'response' | 'malformed';
+
+/** What a receiver has to take a message for. It may refuse or ignore a malformed one. */
+export function kindOf(message: Json): MessageKind {
+  if (!isObject(message) || message.jsonrpc !== '2.0') return 'malformed';
+  if (isAnswer(message)) return 'response';
+  if (typeof message.method !== 'string') return 'malformed';
+  if (message.params !== undefined && !isObject(message.params)) return 'malformed';
+  if (message.id === undefined) return 'notification';
+  return typeof message.id === 'string' || isInteger(message.id) ? 'request' : 'malformed';
+}
+
+/** Whether a message is meant as a response, however badly it is formed. */
+export function isAnswer(message: Json): boolean {
+  return (
+    isObject(message) &&
+    message.method === undefined &&
+    (message.result !== undefined || message.error !== undefined)
+  );
+}
+
+/** A batch's messages, or the one message. An empty batch is one malformed message. */
+export function partsOf(message: Json): Json[] {
+  return Array.isArray(message) && message.length > 0 ? message : [message];
+}
+
+/** An id as a key for maps, in which `1` and `"1"` differ. A null or absent id has none. */
+export function idKey(id: Json | undefined): string | undefined {
+  if (id === undefined || id === null) return undefined;
+  if (typeof id === 'string') return `"${id}`;
+  return typeof id === 'object' ? show(id) : String(id);
+}
+
+export function methodOf(message: Json | undefined): string | undefined {
+  const method = valueAt(message, 'method');
+  return typeof method === 'string' ? method : undefined;
+}
+
+/** The revision that a modern message names for itself. */
+export function declaredVersion(message: Json | undefined): string | undefined {
+  const version = valueAt(message, 'params', '_meta', META.protocolVersion);
+  return typeof version === 'string' ? version : undefined;
+}
+
+/** A sent message in short, as in `tools/call add {"a":2}`. */
+export function summarise(message: Json): string {
+  const method = methodOf(message);
+  const params = valueAt(message, 'params');
+  if (method === undefined) return show(message);
+  if (!isObject(params)) return params === undefined ? method : `${method} ${show(params)}`;
+  const rest: JsonObject = { ...params };
+  delete rest._meta;
+  const subject = rest.name ?? rest.uri;
+  if (typeof subject === 'string') {
+    const given = rest.arguments === undefined ? '' : ` ${show(rest.arguments)}`;
+    return `${method} ${clip(subject)}${given}`;
+  }
+  return Object.keys(rest).length > 0 ? `${method} ${show(rest)}` : method;
+}
+
+/** An error response's `error`, as in `error -32601 "Method not found"`. */
+export function describeError(error: Json): string {
+  const [code, message] = [valueAt(error, 'code'), valueAt(error, 'message')];
+  if (code === undefined || message === undefined) return `error ${show(error)}`;
+  return `error ${show(code)} ${show(message)}`;
+}

@@ -1,0 +1,80 @@
+import type { Connection } from '../client/connection.js';
+import { absence, unreachable } from '../client/first-contact.js';
+import { initializeParams, shakeHands } from '../client/handshake.js';
+import type { Server } from '../client/server.js';
+import { show } from '../diagnostic/describe.js';
+import { AssayError } from '../diagnostic/problem.js';
+import { isObject, valueAt, type JsonObject } from '../json/value.js';
+import { methodOf } from '../protocol/message.js';
+import { LATEST_LEGACY, eraOf } from '../protocol/revisions.js';
+import type { Case } from '../story/case.js';
+import { inputsOf } from '../story/classic.js';
+
+/** The cases that take turns on one connection, and that connection. */
+export class Lane {
+  private readonly server: Server;
+  /** Whether the runner opens a new connection, unless the case that meets it does. */
+  private shakesHands: boolean;
+  private readonly mayShakeHands: boolean;
+  connection: Connection | undefined;
+  /** Counts the times that the server was lost, and with it what earlier cases had set up. */
+  losses = 0;
+
+  constructor(server: Server, cases: readonly Case[], handshake: boolean) {
+    this.server = server;
+    this.mayShakeHands = handshake;
+    this.shakesHands = handshake && !cases.some(({ body, skip }) => body.opens && !skip);
+  }
+
+  /** A connection on which `next` can start. */
+  async connectionFor(next: Case): Promise<Connection> {
+    const kept = this.connection;
+    const isOpen = (id: string): boolean => kept?.watch.ledger.isOpen(id) ?? false;
+    const isFit = kept && !kept.spoilt && !inputsOf(next.body).some(({ ids }) => ids.some(isOpen));
+    if (next.body.opens === 'legacy') this.shakesHands = this.mayShakeHands;
+    if (isFit) return kept;
+
+    if (kept) await this.server.release(kept);
+    const connection = (this.connection = await this.server.connect());
+    const own = ownInitialize(next);
+    if (own) await shakeHands(connection, own, this.server.target);
+    else if (this.shakesHands && !next.body.opens) await this.shakeHands(connection);
+    return connection;
+  }
+
+  /** Forgets a connection that was lost. */
+  async drop(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    this.losses++;
+    if (connection) await this.server.release(connection);
+  }
+
+  private async shakeHands(connection: Connection): Promise<void> {
+    const { target } = this.server;
+    const pinned =
+      target.protocol !== 'auto' && eraOf(target.protocol) === 'legacy'
+        ? target.protocol
+        : undefined;
+    const answer = await shakeHands(connection, initializeParams(pinned ?? LATEST_LEGACY), target);
+    const problem = absence(answer);
+    if (problem) throw unreachable(connection, problem);
+    const agreed = valueAt(answer.response, 'result', 'protocolVersion');
+    if (pinned && agreed !== undefined && agreed !== pinned) {
+      const message = `the server does not speak ${pinned}: it offered ${show(agreed)} instead`;
+      throw new AssayError('server', {
+        code: 'unsupported-revision',
+        message,
+        hint: 'leave out --protocol',
+      });
+    }
+  }
+}
+
+/** The parameters of the story's own handshake, which a new connection has to repeat. */
+function ownInitialize({ needs: [opener] }: Case): JsonObject | undefined {
+  const input =
+    opener && inputsOf(opener.body).findLast(({ message }) => methodOf(message) === 'initialize');
+  const params = valueAt(input?.message, 'params');
+  return input && (isObject(params) ? params : {});
+}

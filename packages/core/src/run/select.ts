@@ -1,0 +1,51 @@
+import { show } from '../diagnostic/describe.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Case } from '../story/case.js';
+import type { Story } from '../story/load.js';
+
+export interface Selection {
+  /** A regular expression, or plain text, to find in the names of the cases to run. */
+  readonly grep?: string;
+}
+
+function refuse(message: string, hint?: string): never {
+  throw new AssayError('input', { code: 'no-cases', message, hint });
+}
+
+function nameFilter(grep: string): (name: string) => boolean {
+  let pattern: RegExp;
+  try {
+    pattern = new RegExp(grep);
+  } catch (error) {
+    const message = `--grep ${show(grep)} is not a regular expression`;
+    const hint = (error as Error).message.replace(/^.*: /, '').toLowerCase();
+    throw new AssayError('input', { code: 'invalid-pattern', message, hint });
+  }
+  return (name) => name.includes(grep) || pattern.test(name);
+}
+
+function atLines({ cases, lines, shownAs }: Story): readonly Case[] {
+  if (!lines) return cases;
+  return lines.flatMap((line) => {
+    const here = cases.filter(
+      ({ document }) => document.firstLine <= line && line <= document.lastLine,
+    );
+    return here.length > 0
+      ? here
+      : refuse(`there is no case at ${shownAs}:${line}`, '--list shows every case with its line');
+  });
+}
+
+/** The cases that were asked for and those that they need, in file order. Never none. */
+export function select(stories: readonly Story[], { grep }: Selection): Case[] {
+  const named = grep === undefined ? () => true : nameFilter(grep);
+  const chosen = new Set(stories.flatMap(atLines).filter(({ name }) => named(name)));
+  // A set's loop also visits what is added on the way.
+  for (const { needs } of chosen) for (const need of needs) chosen.add(need);
+  const all = stories.flatMap(({ cases }) => cases);
+  if (all.length === 0)
+    refuse(`no cases in ${stories.length === 1 ? stories[0]?.shownAs : 'the story files'}`);
+  if (chosen.size === 0)
+    refuse(`no case's name matches ${show(grep ?? '')}`, '--list shows every case');
+  return all.filter((each) => chosen.has(each));
+}

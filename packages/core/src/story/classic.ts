@@ -1,0 +1,146 @@
+import { nearest } from '../diagnostic/nearest.js';
+import { Tagged, isMap, type Tree, type TreeMap } from '../json/tagged.js';
+import { isObject, valueAt, type Json, type Path } from '../json/value.js';
+import { compileExpected, type Expected } from '../match/compile.js';
+import { declaredVersion, idKey, isAnswer, methodOf, partsOf } from '../protocol/message.js';
+import { HEADING_KEYS, isIgnoredKey } from './heading.js';
+import type { Reading } from './reading.js';
+
+export interface Input {
+  readonly kind: 'in';
+  readonly path: Path;
+  readonly message: Json;
+  /** The ids of its requests. */
+  readonly ids: readonly string[];
+  /** The id of the server's request that it answers. */
+  readonly answers?: string;
+}
+
+export interface Output {
+  readonly kind: 'out';
+  readonly path: Path;
+  readonly expected: Expected;
+  /** Selects a notification or a request from the server. */
+  readonly method?: Expected;
+  /** The id of the response that it takes. */
+  readonly id?: string;
+  /** The request with that id: its input, and its place among the input's ids. */
+  request?: { readonly input: Input; readonly index: number };
+}
+
+/** A case in the classic form: raw messages and expectations, in the order they were written. */
+export interface Classic {
+  readonly form: 'classic';
+  readonly moves: readonly (Input | Output)[];
+  /** How it opens a connection itself, if it does. */
+  readonly opens?: 'legacy' | 'modern';
+}
+
+export const inputsOf = ({ moves }: Pick<Classic, 'moves'>): Input[] =>
+  moves.filter((move) => move.kind === 'in');
+
+export function readClassic(map: TreeMap, reading: Reading): Classic {
+  const moves: (Input | Output)[] = [];
+  const unknown: string[] = [];
+  let mistaken = false;
+  for (const [key, tree] of Object.entries(map)) {
+    if (HEADING_KEYS.includes(key) || isIgnoredKey(key)) continue;
+    const read = key.startsWith('in') ? readInput : key.startsWith('out') ? readOutputs : undefined;
+    if (!read) unknown.push(key);
+    const found = read?.([key], tree, reading) ?? [];
+    mistaken ||= read !== undefined && found.length === 0;
+    moves.push(...found);
+  }
+  const unexpected = pairUp(moves);
+  const idle = moves.length === 0 && !mistaken;
+  for (const key of unknown) complainOfKey(key, reading, unexpected > 0 || idle);
+  if (idle && unknown.length === 0 && !map.skip) {
+    const hint = 'give it an in and an out, or mark it with skip: true';
+    reading.refuse([], { code: 'empty-case', message: 'the case sends and expects nothing', hint });
+  }
+  return { form: 'classic', moves, opens: openingOf(inputsOf({ moves })) };
+}
+
+function readInput(path: Path, tree: Tree, reading: Reading): Input[] {
+  if (typeof tree !== 'object' || tree === null) {
+    const hint =
+      'every key that starts with "in" is sent; a key that starts with _ or x- is ignored';
+    return reading.wrongType(path, tree, 'a message, or a list of them as a batch', hint) ?? [];
+  }
+  const message = reading.json(path, tree);
+  if (isAnswer(message)) {
+    return [{ kind: 'in', path, message, ids: [], answers: idKey(valueAt(message, 'id')) }];
+  }
+  const requests = partsOf(message).filter((part) => !isAnswer(part));
+  const ids = requests.flatMap((request) => idKey(valueAt(request, 'id')) ?? []);
+  return [{ kind: 'in', path, message, ids }];
+}
+
+function readOutputs(path: Path, tree: Tree, reading: Reading): Output[] {
+  if (Array.isArray(tree) && tree.length > 0 && path.length === 1) {
+    return tree.flatMap((part, index) => readOutputs([...path, index], part, reading));
+  }
+  if (!isMap(tree) && !(tree instanceof Tagged)) {
+    const hint = 'to take any response, write out: {}';
+    return reading.wrongType(path, tree, 'the message to expect', hint) ?? [];
+  }
+  const expected = reading.expected(path, tree);
+  const fields = tree instanceof Tagged ? (tree.tag === 'exact' ? tree.value : null) : tree;
+  const { id, method }: TreeMap = isMap(fields) ? fields : {};
+  if (method !== undefined && !(method instanceof Tagged && method.tag === 'absent')) {
+    return [{ kind: 'out', path, expected, method: compileExpected(method, { complain() {} }) }];
+  }
+  return [{ kind: 'out', path, expected, id: typeof id === 'object' ? undefined : idKey(id) }];
+}
+
+/** Ties each `out` with an id to its request, and counts the requests that nothing expects. */
+function pairUp(moves: readonly (Input | Output)[]): number {
+  const requests = moves.flatMap((input, at) =>
+    input.kind === 'in' ? input.ids.map((id, index) => ({ id, at, input, index })) : [],
+  );
+  let anyResponse = 0;
+  const outputs = [...moves.entries()].reverse();
+  for (const [at, output] of outputs) {
+    if (output.kind !== 'out' || output.method !== undefined) continue;
+    if (output.id === undefined) {
+      anyResponse++;
+      continue;
+    }
+    // Going backwards, the last free request is the right one, unless some have no expectation.
+    const free = requests.filter(({ id }) => id === output.id);
+    const wanted = moves
+      .slice(0, at + 1)
+      .filter((move) => move.kind === 'out' && move.id === output.id);
+    const spare = free.length > wanted.length;
+    const request = spare
+      ? (free.findLast((each) => each.at < at) ?? free[0])
+      : free[wanted.length - 1];
+    if (!request) continue;
+    output.request = request;
+    requests.splice(requests.indexOf(request), 1);
+  }
+  return requests.length - anyResponse;
+}
+
+function complainOfKey(key: string, reading: Reading, isFatal: boolean): void {
+  const close = nearest(key.replace(/[_\d].*/, ''), ['out', 'in']) ?? nearest(key, HEADING_KEYS);
+  const hint = close ? `did you mean ${close}?` : 'a key that starts with _ or x- is ignored';
+  if (isFatal) {
+    const message = `unknown key ${key}, in a case that leaves a request with no expectation`;
+    reading.refuse([key], { code: 'unknown-key', message, hint }, 'key');
+  } else {
+    const message = `unknown key ${key}, which is ignored`;
+    reading.warn([key], { code: 'story/unknown-key', message, hint }, 'key');
+  }
+}
+
+function openingOf(inputs: readonly Input[]): Classic['opens'] {
+  for (const { message } of inputs) {
+    for (const part of partsOf(message).filter(isObject)) {
+      if (methodOf(part) === 'initialize') return 'legacy';
+      if (declaredVersion(part) !== undefined || methodOf(part) === 'server/discover')
+        return 'modern';
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,172 @@
+import { readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { count, listed } from '../diagnostic/describe.js';
+import { nearest } from '../diagnostic/nearest.js';
+import { AssayError, type Problem } from '../diagnostic/problem.js';
+
+export interface StoryFile {
+  readonly path: string;
+  /** Relative to the invoking folder, with forward slashes. */
+  readonly shownAs: string;
+  /** The lines that were asked for, if not the whole file was. */
+  readonly lines?: readonly number[];
+}
+
+const STORY_NAME = /_test\.ya?ml$/i;
+const YAML_FILE = /^(.*\.ya?ml)(?::(\d+)(?::\d+)?)?$/i;
+const GLOB = /[*?]|\[.+]|\{.+,.+}/;
+/** Looking for left-out stories is a courtesy, and must not cost a walk of a whole disk. */
+const MAX_GLANCED_FOLDERS = 200;
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a word on the command line is a path to stories rather than the start of a command. */
+export function namesStories(word: string, folder: string): boolean {
+  const stat = statOf(resolve(folder, word));
+  if (stat?.isDirectory() || YAML_FILE.test(word)) return true;
+  return !stat && GLOB.test(word);
+}
+
+/** Digits count as numbers, and case is ignored, whatever the locale. */
+export function naturalOrder(a: string, b: string): number {
+  const key = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/\d+/g, (digits) => digits.padStart(32, '0'))
+      .replace(/[\\/]/g, '\0');
+  const [left, right] = key(a) === key(b) ? [a, b] : [key(a), key(b)];
+  return left < right ? -1 : Number(left > right);
+}
+
+function contentsOf(folder: string): { stories: string[]; others: string[]; folders: string[] } {
+  const [stories, others, folders]: [string[], string[], string[]] = [[], [], []];
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    // Editors and archivers leave such files beside the real ones: ._a_test.yaml, .#a_test.yaml
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    if (entry.isDirectory() || (entry.isSymbolicLink() && statOf(path)?.isDirectory()))
+      folders.push(path);
+    else (STORY_NAME.test(entry.name) ? stories : others).push(path);
+  }
+  return { stories: stories.sort(naturalOrder), others, folders: folders.sort(naturalOrder) };
+}
+
+/** The story files in the subfolders of `folder`. Links that lead back are followed once. */
+function storiesBelow(
+  folder: string,
+  glance: boolean,
+  seen = new Set([realpathSync(folder)]),
+): string[] {
+  return contentsOf(folder).folders.flatMap((inner) => {
+    const real = realpathSync(inner);
+    if (seen.has(real) || (glance && seen.size > MAX_GLANCED_FOLDERS)) return [];
+    seen.add(real);
+    try {
+      return [...contentsOf(inner).stories, ...storiesBelow(inner, glance, seen)];
+    } catch (error) {
+      if (glance) return [];
+      throw error;
+    }
+  });
+}
+
+/** Turns the paths that a user gave into files, each once. Rejects if one leads to no story. */
+export async function findStories(
+  words: readonly string[],
+  { folder, recursive = false }: { folder: string; recursive?: boolean },
+): Promise<{ files: StoryFile[]; note?: string }> {
+  const show = (path: string): string => relative(folder, path).split(sep).join('/') || '.';
+  const found = new Map<string, number[] | undefined>();
+  const leftOut: string[] = [];
+  const problems: Problem[] = [];
+  const none = (message: string, hint?: string): void =>
+    void problems.push({ code: 'no-stories', message, hint });
+
+  const addFolder = (path: string): void => {
+    const { stories, others } = contentsOf(path);
+    const below = storiesBelow(path, !recursive);
+    (recursive ? stories : leftOut).push(...below);
+    for (const story of stories) found.set(story, undefined);
+    if (stories.length > 0) return;
+    const misnamed = others.find((other) => YAML_FILE.test(other) && !/assay\.ya?ml$/.test(other));
+    const naming = `a story file is named *_test.yaml${misnamed ? `, which ${basename(misnamed)} is not` : ''}`;
+    none(
+      `no story files in ${show(path)}`,
+      below.length > 0 ? 'its subfolders have some: add --recursive' : naming,
+    );
+  };
+
+  for (const word of words.length > 0 ? words : ['.']) {
+    const [, name = word, line] = statOf(resolve(folder, word)) ? [] : (YAML_FILE.exec(word) ?? []);
+    const path = resolve(folder, name);
+    const stat = statOf(path);
+    try {
+      if (stat?.isDirectory()) addFolder(path);
+      else if (stat && !YAML_FILE.test(name)) {
+        none(
+          `${word} is not a story file`,
+          'a story file is named *_test.yaml; the command goes after --',
+        );
+      } else if (stat) {
+        const whole = line === undefined || (found.has(path) && !found.get(path));
+        found.set(path, whole ? undefined : [...(found.get(path) ?? []), Number(line)]);
+      } else if (GLOB.test(word)) {
+        const matches = await expand(word, folder);
+        for (const match of matches) found.set(match, undefined);
+        if (matches.length === 0)
+          none(`no story files match ${word}`, 'a story file is named *_test.yaml');
+      } else problems.push(missing(name, path, show));
+    } catch (error) {
+      problems.push({
+        code: 'unreadable',
+        message: `cannot read ${word}: ${(error as Error).message}`,
+      });
+    }
+  }
+  if (problems.length > 0) throw new AssayError('input', problems);
+
+  const files = [...found].map(([path, lines]) => ({ path, shownAs: show(path), lines }));
+  const unrun = [...new Set(leftOut)].filter((path) => !found.has(path));
+  if (unrun.length === 0) return { files };
+  const folders = [...new Set(unrun.map((path) => show(dirname(path))))];
+  const where = listed(
+    folders.length > 3 ? [...folders.slice(0, 3), `${folders.length - 3} more`] : folders,
+  );
+  return {
+    files,
+    note: `left out ${count(unrun.length, 'story file')} in ${where}: --recursive runs subfolders too`,
+  };
+}
+
+async function expand(pattern: string, cwd: string): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const ignore = pattern.includes('node_modules') ? [] : ['**/node_modules/**'];
+  const options = { cwd, absolute: true, onlyFiles: false, expandDirectories: false, ignore };
+  const matches = await glob(pattern.split(sep).join('/'), options);
+  // A pattern that spells out the ending means those files; a wider one means the stories in it.
+  const wanted =
+    /\.(ya?ml|\{[a-z,]+})$/i.test(pattern) && !/\*\.[^/]*$/.test(pattern) ? YAML_FILE : STORY_NAME;
+  const files = matches
+    .map((match) => resolve(match))
+    .flatMap((path) => {
+      if (statOf(path)?.isDirectory()) return contentsOf(path).stories;
+      return wanted.test(path) ? [path] : [];
+    });
+  return files.sort(naturalOrder);
+}
+
+function missing(name: string, path: string, show: (path: string) => string): Problem {
+  const siblings = statOf(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
+  const close = nearest(basename(path), siblings);
+  return {
+    code: 'path-not-found',
+    message: `there is no file or folder ${name}`,
+    hint: close && `did you mean ${show(join(dirname(path), close))}?`,
+  };
+}

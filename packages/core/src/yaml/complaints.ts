@@ -1,0 +1,40 @@
+import type { Problem } from '../diagnostic/problem.js';
+import type { Path } from '../json/value.js';
+import type { YamlDocument } from './document.js';
+
+interface Complaint {
+  readonly document: YamlDocument;
+  readonly path: Path;
+  readonly part: 'key' | 'value';
+  readonly problem: Problem;
+}
+
+/** Past this, more mistakes teach the reader nothing, and finding each one's place takes time. */
+const MAX_LOCATED = 100;
+
+/** Collects what is wrong in documents, so that all of it can be shown at once. */
+export class Complaints {
+  private readonly all: Complaint[] = [];
+
+  get count(): number {
+    return this.all.length;
+  }
+
+  add(document: YamlDocument, path: Path, problem: Problem, part: 'key' | 'value' = 'value'): void {
+    this.all.push({ document, path, part, problem });
+  }
+
+  /** The problems with their positions. An anchor's mistake is shown once, not once per alias. */
+  async located(): Promise<Problem[]> {
+    const problems = new Map<string, Problem>();
+    for (const { document, path, part, problem } of this.all.slice(0, MAX_LOCATED)) {
+      const position = await document.locate(path, part);
+      const key = `${position.file}:${position.line}:${position.column} ${problem.message}`;
+      problems.set(key, { ...problem, position });
+    }
+    const more = this.all.length - MAX_LOCATED;
+    if (more > 0)
+      problems.set('', { code: 'more-problems', message: `and ${more} more like these` });
+    return [...problems.values()];
+  }
+}
