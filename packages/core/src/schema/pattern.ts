@@ -37,7 +37,8 @@ const SAME_ESCAPE = /^\\[dDwWtnrfv^$\\.*+?()[\]{}|/-]$/;
 
 /** The same pattern in RE2's syntax, if it uses only what is known to mean the same there. */
 function translate(source: string): string | undefined {
-  if (/\p{Surrogate}/u.test(source)) return undefined;
+  // RE2 reads a count with a leading zero as plain text.
+  if (/\p{Surrogate}|[{,]0\d/u.test(source)) return undefined;
   let inClass = false;
   let translated = '';
   for (const [token] of source.matchAll(TOKEN)) {

@@ -1,5 +1,6 @@
 import { show } from '../diagnostic/describe.js';
 import { isObject, valueAt, type Json, type JsonObject, type Path } from '../json/value.js';
+import { correct } from './corrections.js';
 import type { Dialect } from './dialects.js';
 import { nativePattern } from './pattern.js';
 import { pointerPath } from './pointer.js';
@@ -35,7 +36,7 @@ export interface Prepared {
  */
 export function prepare(root: Json, dialect: Dialect): Prepared {
   const found = { unbounded: false, references: new Map<string, Path>() };
-  const seen = new Set<JsonObject>();
+  const seen = new Map<JsonObject, Path>();
   // A queue, because a chain of references can be longer than the stack.
   const queue: [Json | undefined, Path, Base][] = [[root, [], { schema: root, path: [] }]];
   const targets = new Map<JsonObject, { target: Json; path: Path }>();
@@ -45,8 +46,7 @@ export function prepare(root: Json, dialect: Dialect): Prepared {
       schema.forEach((item, index) => queue.push([item, [...path, index], outer]));
     }
     if (!isObject(schema) || seen.has(schema)) continue;
-    seen.add(schema);
-    correct(schema, dialect);
+    seen.set(schema, path);
     checkPatterns(schema, path);
     found.unbounded ||= UNBOUNDED.some((keyword) => keyword in schema);
     const { $id, $ref } = schema;
@@ -71,6 +71,7 @@ export function prepare(root: Json, dialect: Dialect): Prepared {
     }
   }
   refuseLoops(targets);
+  correct(root, seen, dialect);
   return found;
 }
 
@@ -88,23 +89,6 @@ function isStandardPlace(way: Path): boolean {
     else if (!SCHEMA_HOLDERS.has(step)) return false;
   }
   return true;
-}
-
-function correct(schema: JsonObject, dialect: Dialect): void {
-  // Ajv's own keywords: with `$async` every value would pass, and `nullable` would admit null.
-  delete schema.$async;
-  delete schema.nullable;
-  // Draft-07 ignores what stands beside `$ref`; Ajv's option for that misses these two.
-  if (dialect === 'draft-07' && '$ref' in schema) {
-    delete schema.type;
-    if (typeof schema.$ref === 'string' && !schema.$ref.startsWith('#')) delete schema.$id;
-  }
-  // Ajv skips a property of this name.
-  const skipped = valueAt(schema, 'properties', '__proto__');
-  if (skipped !== undefined) {
-    const others = isObject(schema.patternProperties) ? schema.patternProperties : {};
-    schema.patternProperties = { ...others, '^(?:__proto__)$': skipped };
-  }
 }
 
 function checkPatterns({ pattern, patternProperties }: JsonObject, path: Path): void {

@@ -1,6 +1,6 @@
 import { SHAPES_2025_06_18 } from './2025-06-18.js';
 import { choose, listOf, oneOf, oneOrListOf, tagged } from './rules.js';
-import { revise, type Table } from './shape.js';
+import { revise, type Shape, type Table } from './shape.js';
 
 const byMode = tagged('mode', { form: 'Form', url: 'UrlElicitation' });
 
@@ -37,7 +37,7 @@ export const SHAPES_2025_11_25: Table = revise(SHAPES_2025_06_18, {
       'minItems?': 'integer',
       'maxItems?': 'integer',
       'default?': 'strings',
-      items: choose((items) =>
+      items: choose((items): Shape =>
         'anyOf' in items ? { anyOf: 'Options' } : { type: oneOf('string'), enum: 'strings' },
       ),
     },

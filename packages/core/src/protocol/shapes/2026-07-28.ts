@@ -60,7 +60,7 @@ export const SHAPES_2026_07_28: Table = revise(SHAPES_2025_11_25, {
     ),
   },
   // The tasks extension, which is specified apart from the revision, adds `task`.
-  'interim tools/call': { input_required: 'InputRequired', task: { taskId: 'string' } },
+  'interim tools/call': { input_required: 'InputRequired', task: 'map' },
   'interim prompts/get': { input_required: 'InputRequired' },
   'interim resources/read': { input_required: 'InputRequired' },
   'request ping': noRequests,
