@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { pnpm, root } from '../../scripts/programs.js';
+import { addExample, emptyFolder, lastLine, type } from './user.js';
+
+const { version } = JSON.parse(readFileSync(join(root, 'packages/cli/package.json'), 'utf8'));
+
+async function installInEmptyFolder(source: string) {
+  const folder = emptyFolder();
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  // npm 12 installs from git only when it is allowed to.
+  await type(`npm install --no-audit --no-fund --allow-git=all "${source}"`, folder);
+  addExample(folder);
+  return folder;
+}
+
+function pack(name: string) {
+  const tarball = join(emptyFolder(), `${name}.tgz`);
+  pnpm(['pack', '--out', tarball], { cwd: join(root, 'packages', name) });
+  return tarball;
+}
+
+async function expectWorkingCli(folder: string) {
+  const run = 'npx --no -- mcp-assay run stories -- node notes-node/server.js';
+  expect(lastLine(await type(run, folder))).toBe('PASS');
+  expect(await type('npx --no -- mcp-assay --version', folder)).toContain(version);
+}
+
+test('installed from git, the committed CLI passes a story', async () => {
+  await expectWorkingCli(await installInEmptyFolder(`git+${pathToFileURL(root).href}`));
+});
+
+describe('the tarball of the CLI', () => {
+  let folder: string;
+  beforeAll(async () => {
+    folder = await installInEmptyFolder(pack('cli'));
+  });
+
+  test('passes a story', () => expectWorkingCli(folder));
+
+  test('brings no other package, and the licences of what it bundles', () => {
+    const installed = (path: string) => readdirSync(join(folder, 'node_modules', path));
+    expect(installed('.').filter((name) => !name.startsWith('.'))).toEqual(['mcp-assay']);
+    expect(installed('mcp-assay')).toContain('LICENSE');
+    expect(installed('mcp-assay/dist')).toContain('THIRD-PARTY-LICENSES.txt');
+  });
+});
+
+describe('the tarball of core', () => {
+  let folder: string;
+  beforeAll(async () => {
+    folder = await installInEmptyFolder(pack('core'));
+  });
+
+  const program = `
+    import { run } from '@mcp-assay/core';
+    const target = { command: ['node', 'notes-node/server.js'] };
+    for await (const event of run({ paths: ['stories'], target })) {
+      if (event.type === 'end') console.log(event.summary.ok);
+    }`;
+
+  test('can be imported, and passes a story', async () => {
+    writeFileSync(join(folder, 'embed.js'), program);
+    expect(lastLine(await type('node embed.js', folder))).toBe('true');
+  });
+
+  test('has types that accept that program and reject a wrong one', async () => {
+    writeFileSync(join(folder, 'right.ts'), program);
+    writeFileSync(join(folder, 'wrong.ts'), program.replace('summary.ok', 'summary.okay'));
+    const tsc = join(root, 'node_modules/typescript/bin/tsc');
+    const flags = `--noEmit --strict --module nodenext --types node --typeRoots "${root}/node_modules/@types"`;
+    const errors = await type(`node "${tsc}" ${flags} right.ts wrong.ts`, folder, 2);
+    expect(errors.trim()).toMatch(/^wrong\.ts.*'okay'.*$/);
+  });
+});
