@@ -1,8 +1,7 @@
 import type { ErrorCode, YAMLError } from 'yaml';
 import { clip } from '../diagnostic/describe.js';
-import type { Mistake } from './mistake.js';
+import { QUOTE_IT, type Mistake } from './mistake.js';
 
-const QUOTE_IT = 'if this is meant as text, put it in quotes';
 const COLON_OR_INDENT =
   'put text that holds ": " in quotes, and start the keys of one map in the same column';
 

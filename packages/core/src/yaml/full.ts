@@ -8,41 +8,23 @@ import {
   type YAMLMap,
 } from 'yaml';
 import { clip, show } from '../diagnostic/describe.js';
-import { suggest } from '../diagnostic/nearest.js';
 import type { Problem } from '../diagnostic/problem.js';
-import { Tagged, isMap, type Tree, type TreeMap } from '../json/tagged.js';
+import { Tagged, isMap, type TreeMap } from '../json/tagged.js';
 import { MAX_NESTING, setOwn } from '../json/value.js';
-import { isMergeKey } from './keys.js';
-import { tooDeep, type Mistake } from './mistake.js';
+import { Anchors } from './anchors.js';
+import { include, leaf, type Measured } from './measured.js';
+import { QUOTE_IT, tooDeep, type Mistake } from './mistake.js';
 import type { Content } from './quick.js';
 import { STANDARD_TAGS, resolvePlain, resolveStandard } from './scalar.js';
 import { positionIn, type Section } from './section.js';
-import { parseSyntax, startOf, type Syntax } from './syntax.js';
+import { isMergeKey, parseSyntax, startOf, type Syntax } from './syntax.js';
 
 const TAG_PREFIX = 'tag:yaml.org,2002:';
 const MAX_MISTAKES = 20;
-/** How many values aliases may add. A string counts as one more for each 16 characters. */
-const MAX_EXPANSION = { document: 1_000_000, file: 10_000_000 };
 
-/** A value with what it would come to if every alias in it were written out. */
-interface Measured {
-  value: Tree;
-  size: number;
-  height: number;
-  tags: Set<string> | undefined;
-}
-
-interface Anchor {
-  /** Missing if its document could not be parsed. */
-  readonly section?: Section;
-  /** Missing while the anchored value is still being read. */
-  measured?: Measured;
-}
-
-/** Reads any YAML, and names its mistakes. One serves a file: as in Go, anchors last to its end. */
+/** Reads any YAML, and names its mistakes. One serves a whole file, in order. */
 export class FullReader {
-  readonly anchors = new Map<string, Anchor>();
-  expansion = 0;
+  readonly #anchors = new Anchors();
 
   read(section: Section): Content | Problem[] {
     const syntax = parseSyntax(section.text);
@@ -51,41 +33,25 @@ export class FullReader {
       position: positionIn(section, offset),
     });
     if ('code' in syntax) {
-      // Otherwise each later use of this document's anchors would be reported too.
-      for (const [name] of section.text.matchAll(/(?<=(?:^|[\s,[{])&)[^\s,[\]{}]+/g)) {
-        this.anchors.set(name, { measured: leaf({}) });
-      }
+      this.#anchors.abandon(section);
       return [place(syntax)];
     }
-    const conversion = new Conversion(this, section, syntax);
+    this.#anchors.startDocument();
+    const conversion = new Conversion(this.#anchors, section, syntax);
     const { value, tags = new Set<string>() } = conversion.node(syntax.root, 0);
-    const { mistakes, usesBrokenAnchor } = conversion;
-    return mistakes.length || usesBrokenAnchor ? mistakes.map(place) : { value, tags };
+    return conversion.sound ? { value, tags } : conversion.mistakes.map(place);
   }
-}
-
-function leaf(value: Tree): Measured {
-  const size = typeof value === 'string' ? 1 + (value.length >> 4) : 1;
-  return { value, size, height: 0, tags: undefined };
-}
-
-function include(whole: Measured, part: Measured, levels = 1): void {
-  whole.size += part.size;
-  whole.height = Math.max(whole.height, part.height + levels);
-  for (const tag of part.tags ?? []) (whole.tags ??= new Set()).add(tag);
 }
 
 class Conversion {
   readonly mistakes: Mistake[] = [];
-  usesBrokenAnchor = false;
-  readonly #file: FullReader;
+  sound = true;
+  readonly #anchors: Anchors;
   readonly #section: Section;
   readonly #syntax: Syntax;
-  readonly #borrowed = new Map<string, Section>();
-  #expansion = 0;
 
-  constructor(file: FullReader, section: Section, syntax: Syntax) {
-    this.#file = file;
+  constructor(anchors: Anchors, section: Section, syntax: Syntax) {
+    this.#anchors = anchors;
     this.#section = section;
     this.#syntax = syntax;
   }
@@ -94,8 +60,7 @@ class Conversion {
   node(node: ParsedNode | null, depth: number): Measured {
     if (node === null) return leaf(null);
     if (isAlias(node)) return this.#alias(node, depth);
-    const anchor: Anchor = { section: this.#section };
-    if (node.anchor !== undefined) this.#file.anchors.set(node.anchor, anchor);
+    const anchor = node.anchor ? this.#anchors.open(node.anchor, this.#section) : undefined;
 
     const tag = this.#tagName(node);
     const measured = isScalar(node) ? this.#scalar(node, tag) : this.#collection(node, tag, depth);
@@ -103,7 +68,8 @@ class Conversion {
       measured.value = new Tagged(tag, measured.value);
       (measured.tags ??= new Set()).add(tag);
     }
-    return (anchor.measured = measured);
+    if (anchor) anchor.measured = measured;
+    return measured;
   }
 
   #tagName(node: ParsedNode): string | undefined {
@@ -113,7 +79,7 @@ class Conversion {
     const name = clip(tag, 40);
     if (tag.startsWith('!')) {
       const instead = tag === '!' ? 'as in !!re' : `write !${name}`;
-      const hint = `a tag starts with two: ${instead}; if this is meant as text, put it in quotes`;
+      const hint = `a tag starts with two: ${instead}; ${QUOTE_IT}`;
       this.#refuse(node, 'yaml-single-bang', `the tag ${name} has only one !`, hint);
     } else this.#refuse(node, 'yaml-tag', `unknown tag ${name}`, 'write a tag as !!name');
     return 'str';
@@ -128,7 +94,7 @@ class Conversion {
     const value = node.type === 'PLAIN' ? resolvePlain(text, tag) : text;
     if (value !== undefined) return leaf(value);
     const message = `${clip(text, 40)} is not a number that JSON can carry`;
-    return this.#refuse(node, 'yaml-number', message, 'if this is meant as text, put it in quotes');
+    return this.#refuse(node, 'yaml-number', message, QUOTE_IT);
   }
 
   #collection(
@@ -205,40 +171,11 @@ class Conversion {
     return undefined;
   }
 
-  #alias(node: Alias.Parsed, depth: number): Measured {
-    const name = node.source;
-    const { anchors } = this.#file;
-    const anchor = anchors.get(name);
-    if (!anchor) {
-      const known = anchors.size > 0 && anchors.size <= 20;
-      const hint = known
-        ? suggest(name, [...anchors.keys()], 'anchors')
-        : `mark an earlier value with &${name}; if this is meant as text, put it in quotes`;
-      return this.#refuse(node, 'yaml-alias', `the alias *${name} has no anchor before it`, hint);
-    }
-    if (!anchor.measured) {
-      const message = `the alias *${name} is inside the value that it stands for`;
-      return this.#refuse(node, 'yaml-alias-cycle', message, 'JSON has no cycles: remove it');
-    }
-    if (!anchor.section) this.usesBrokenAnchor = true;
-    else if (anchor.section !== this.#section) {
-      this.#section.borrowed = this.#borrowed.set(name, anchor.section);
-    }
-    if (depth + anchor.measured.height > MAX_NESTING) return this.#note(tooDeep(node.range[0]));
-    return this.#expand(node, anchor.measured);
-  }
-
-  #expand(node: Alias.Parsed, measured: Measured): Measured {
-    if (this.#expansion > MAX_EXPANSION.document) return leaf({});
-    this.#expansion += measured.size;
-    const scope = this.#expansion > MAX_EXPANSION.document ? 'document' : 'file';
-    if (scope === 'file' && this.#file.expansion + measured.size <= MAX_EXPANSION.file) {
-      this.#file.expansion += measured.size;
-      return measured;
-    }
-    this.#expansion = Infinity;
-    const message = `aliases expand past the limit of ${MAX_EXPANSION[scope]} values in a ${scope}`;
-    return this.#refuse(node, 'yaml-alias-limit', message, 'use fewer or smaller aliases');
+  #alias({ source, range: [offset] }: Alias.Parsed, depth: number): Measured {
+    const used = this.#anchors.use(source, this.#section, offset);
+    if (used === 'reported') return this.#note();
+    if ('code' in used) return this.#note(used);
+    return depth + used.height > MAX_NESTING ? this.#note(tooDeep(offset)) : used;
   }
 
   #wrongType(node: ParsedNode, what: string, tag: string): Measured {
@@ -252,8 +189,9 @@ class Conversion {
   }
 
   /** Gives a stand-in value, so that reading can go on to the next mistake. */
-  #note(mistake: Mistake): Measured {
-    if (this.mistakes.length < MAX_MISTAKES) this.mistakes.push(mistake);
+  #note(mistake?: Mistake): Measured {
+    this.sound = false;
+    if (mistake && this.mistakes.length < MAX_MISTAKES) this.mistakes.push(mistake);
     return leaf({});
   }
 }

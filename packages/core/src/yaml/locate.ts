@@ -1,9 +1,8 @@
 import { isAlias, isMap, isScalar, isSeq, visit, type ParsedNode } from 'yaml';
 import type { Position } from '../diagnostic/problem.js';
 import type { Path } from '../json/value.js';
-import { isMergeKey } from './keys.js';
 import { positionIn, type Section } from './section.js';
-import { parseSyntax, startOf, type Syntax } from './syntax.js';
+import { isMergeKey, parseSyntax, startOf, type Syntax } from './syntax.js';
 
 interface Place {
   readonly section: Section;

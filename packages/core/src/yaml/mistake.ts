@@ -1,5 +1,7 @@
 import { MAX_NESTING } from '../json/value.js';
 
+export const QUOTE_IT = 'if this is meant as text, put it in quotes';
+
 /** A problem that knows only its offset in its document. */
 export interface Mistake {
   readonly code: string;

@@ -9,7 +9,7 @@ export interface Section {
   /** The first line of content. */
   readonly line: number;
   /** For each alias whose anchor is in an earlier document, that document. Set by reading. */
-  borrowed?: ReadonlyMap<string, Section>;
+  borrowed?: Map<string, Section>;
 }
 
 const MARKER = /(?:---|\.\.\.)(?![^ \t\n])/y;

@@ -1,4 +1,4 @@
-import { Composer, Lexer, Parser, type CST, type ParsedNode, type YAMLError } from 'yaml';
+import { Composer, Lexer, Parser, isScalar, CST, type ParsedNode, type YAMLError } from 'yaml';
 import { MAX_NESTING } from '../json/value.js';
 import { explain, unclosedBracket, unquotedVariable } from './explain.js';
 import { tooDeep, type Mistake } from './mistake.js';
@@ -56,33 +56,46 @@ function attempt(text: string, lexer: Lexer): Attempt {
   const tokens: CST.Token[] = [];
   const tagOffsets: number[] = [];
   const brackets: number[] = [];
-  const stop = (mistake: Mistake): Attempt => ({ root: null, tagOffsets, mistake });
-
+  let mistake: Mistake | undefined;
+  let cutAt: number | undefined;
   let inScalar = false;
   for (const lexeme of lexer.lex(text)) {
     const { offset } = parser;
     const first = inScalar ? '' : lexeme.charAt(0);
-    inScalar = lexeme === '\x1f';
+    inScalar = lexeme === CST.SCALAR;
     if (first === '!') tagOffsets.push(offset);
     else if (first === '}' || first === ']') brackets.pop();
-    else if (first === '\x18') brackets.length = 0;
     else if (first === '{' || first === '[') {
       const isVariable = brackets.length > 0 && text.startsWith('${', offset - 1);
-      if (isVariable) return stop(unquotedVariable(text, offset - 1));
+      if (isVariable) mistake ??= unquotedVariable(text, offset - 1);
       brackets.push(offset);
     }
     for (const token of parser.next(lexeme)) tokens.push(token);
     // Composing recurses. Besides collections, the stack holds the document and one scalar.
-    if (parser.stack.length > MAX_NESTING + 2) return stop(tooDeep(offset));
-    if (tokens.at(-1)?.type === 'error' && brackets.length === 0) break;
+    if (parser.stack.length > MAX_NESTING + 2)
+      return { root: null, tagOffsets, mistake: tooDeep(offset) };
+    // An error is certain, and the rest of a large document could give thousands more.
+    if (first === CST.FLOW_END || tokens.at(-1)?.type === 'error') {
+      cutAt = offset;
+      break;
+    }
   }
   tokens.push(...parser.end());
 
   const documents = [...new Composer(OPTIONS).compose(tokens, true, text.length)];
-  const [error] = documents.flatMap((it) => it.errors).sort((a, b) => a.pos[0] - b.pos[0]);
-  const second = documents[1];
-  if (!error && second) return stop(strayContent(second.range[0]));
-  return { root: documents[0]?.contents ?? null, tagOffsets, error, unclosed: brackets.at(-1) };
+  const [error] = documents
+    .flatMap((it) => it.errors)
+    .filter((it) => !blamesCommentLine(it, text))
+    .sort((a, b) => a.pos[0] - b.pos[0]);
+  const unread = documents[1]?.range[0] ?? cutAt;
+  if (!error && unread !== undefined) mistake ??= strayContent(unread);
+  const root = documents[0]?.contents ?? null;
+  return { root, tagOffsets, error, mistake, unclosed: brackets.at(-1) };
+}
+
+/** The package objects to a comment in the first column after a value in `{…}`; YAML does not. */
+function blamesCommentLine({ message, pos }: YAMLError, text: string): boolean {
+  return message.startsWith('Comments must be separated') && text[pos[0] - 1] === '\n';
 }
 
 function strayContent(offset: number): Mistake {
@@ -98,4 +111,9 @@ function strayContent(offset: number): Mistake {
 export function startOf(node: ParsedNode, { tagOffsets }: Syntax): number {
   const [start] = node.range;
   return node.tag === undefined ? start : (tagOffsets.findLast((it) => it < start) ?? start);
+}
+
+/** Only the unquoted `<<` merges. */
+export function isMergeKey(key: ParsedNode): boolean {
+  return isScalar(key) && key.type === 'PLAIN' && key.tag === undefined && key.source === '<<';
 }
