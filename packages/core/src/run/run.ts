@@ -46,8 +46,9 @@ export function run(options: RunOptions): AsyncIterable<JobEvent> {
         );
         if (job.signal.aborted) return;
       }
-    } finally {
       await runner.finish();
+    } finally {
+      await runner.dispose();
     }
     if (job.tally.skipped === cases.length) {
       const message = `nothing was tested: ${count(cases.length, 'case')}, all skipped`;

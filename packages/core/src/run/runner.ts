@@ -97,9 +97,13 @@ export class Runner {
     return { failures };
   }
 
+  /** Call after the last case, for a crash that no later case is there to notice. */
   async finish(): Promise<void> {
     for (const lane of Object.values(this.lanes)) await this.noticeLoss(lane);
-    await this.server.dispose();
+  }
+
+  dispose(): Promise<void> {
+    return this.server.dispose();
   }
 
   private fault(finding: Finding, cause: string): void {
