@@ -16,6 +16,8 @@ import type { Reporter } from './reporter.js';
 /** More cases than this push a failure off the screen. */
 const SCREENFUL = 40;
 const RECALLED_FAILURES = 10;
+/** After `--bail`, thousands of cases may be skipped for one reason. */
+const SKIPS_IN_A_ROW = 5;
 
 export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun }) => {
   const { colours } = out;
@@ -23,6 +25,7 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
   const failures: CaseInfo[] = [];
   let planned = 0;
   let afterGap = true;
+  let skips: { reason?: string; length: number } = { length: 0 };
 
   const line = (text: string): void => {
     out.write(`${text}\n`);
@@ -33,11 +36,20 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
     afterGap = true;
   };
 
+  function endSkips(): void {
+    const unshown = skips.length - SKIPS_IN_A_ROW;
+    if (unshown > 0) line(`${colours.yellow('skip')} ${unshown} more for the same reason`);
+    skips = { length: 0 };
+  }
+
   function showCase(result: CaseResult): void {
+    if (result.status !== 'skipped' || result.reason !== skips.reason) endSkips();
     if (result.status === 'failed') {
       if (failures.length < RECALLED_FAILURES) failures.push(result);
       block(drawFailure(result, colours, rerun?.(result)));
     } else if (result.status === 'skipped') {
+      skips = { reason: result.reason, length: skips.length + 1 };
+      if (skips.length > SKIPS_IN_A_ROW) return;
       const reason = result.reason ? colours.dim(` (${escapeText(result.reason)})`) : '';
       line(`${colours.yellow('skip')} ${title(result, colours)}${reason}`);
     } else if (!out.live || verbose || planned <= SCREENFUL || result.verdict !== null) {
@@ -47,6 +59,7 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
 
   function showEnd(summary: Summary): void {
     out.progress();
+    endSkips();
     if (listing && summary.ok) return;
     const tally = drawTally(summary, listing ? 0 : planned, colours);
     if (tally && !afterGap) line('');
@@ -69,7 +82,8 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
         if (!listing) return out.progress(() => progress.draw());
         return event.cases.forEach((info) => line(title(info, colours)));
       case 'case-start':
-        return verbose ? line(`${colours.dim('run')}  ${title(event.case, colours)}`) : undefined;
+        if (verbose) line(`${colours.dim('run')}  ${title(event.case, colours)}`);
+        return;
       case 'case-end':
         return showCase(event.case);
       case 'finding':

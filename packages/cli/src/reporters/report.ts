@@ -70,7 +70,7 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
   const stopCode = interruption.exitCode;
   const ended = summary ?? NOTHING_RAN;
   const end = (): JobEvent & { type: 'end' } => {
-    const ok = (stopCode ?? errorCode) === undefined && (ended.ok || !!occasion.listing);
+    const ok = (stopCode ?? errorCode) === undefined && ended.ok;
     return { type: 'end', summary: { ...ended, ok, interrupted: stopCode !== undefined } };
   };
   // Files come first, so that the verdict on stdout takes in a report that could not be written.

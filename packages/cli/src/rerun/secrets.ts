@@ -3,6 +3,9 @@ import type { Piece } from './shell.js';
 const SECRET_NAME =
   /secret|passw|credential|(token|cookie|authorization|apikey|signature)$|(^|[_-])(key|auth|pass|pwd|pat|jwt|sig|session)$/i;
 
+/** These also name plain settings, such as `MAX_TOKENS=5` and `AUTH_MODE=disabled`. */
+const MAYBE_SECRET_NAME = /^(?!.*[_-](file|path|url|mode)$).*(auth|token|cookie|signature)/i;
+
 /** A shorter secret would also be found where it is only part of another word. */
 const DISTINCTIVE_LENGTH = 6;
 
@@ -52,7 +55,8 @@ export function hideSecrets(words: readonly string[], env: NodeJS.ProcessEnv): P
 function namedSpans(word: string, previous = ''): Span[] {
   const spans: Span[] = [];
   const add = (name: string, start: number, end: number): void => {
-    if (end > start && SECRET_NAME.test(name)) spans.push({ start, end, name });
+    const likely = end - start >= DISTINCTIVE_LENGTH && MAYBE_SECRET_NAME.test(name);
+    if (end > start && (likely || SECRET_NAME.test(name))) spans.push({ start, end, name });
   };
   const pair = /^(?:--(?:header|env)=)?-*([\w.-]+)(?:=|:(?!\/\/)\s*(?:(?:Bearer|Basic) +)?)/i;
   const [lead, name] = pair.exec(word) ?? [];
