@@ -11,9 +11,12 @@ const sizes = [
   { cases: 1, ratio: 1.5 },
   { cases: 1_000, ratio: 2 },
   { cases: 10_000, ratio: 2 },
+  // Warm-up is most of the first thousand cases' cost, and would hide a curve. Growth is read later.
+  { cases: 30_000 },
+  { cases: 10_000, anchors: true },
 ];
 const MAX_MIB = 250;
-/** What a case may cost past the middle size, as a multiple of its cost up to there. */
+/** What a case may cost past 10,000, as a multiple of its cost between 1,000 and 10,000. */
 const MAX_GROWTH = 1.5;
 
 const { values } = parseArgs({ options: { rounds: { type: 'string', default: '9' } } });
@@ -41,9 +44,9 @@ function compare(folder) {
   const failing = writeStories(join(folder, 'failing'), 100, { failing: true });
   for (const runner of Object.values(runners)) measure(runner, failing, 'FAIL');
 
-  const trials = sizes.map((size) => ({
+  const trials = sizes.map((size, index) => ({
     ...size,
-    stories: writeStories(join(folder, `${size.cases}`), size.cases),
+    stories: writeStories(join(folder, `${index}`), size.cases, size),
     assay: [],
     autotest: [],
   }));
@@ -67,26 +70,29 @@ function printTable(results) {
   console.log(`Median (least-most) of ${rounds} rounds\n`);
   console.log('| Cases | mcp-assay | mcp-autotest | mcp-assay peak | mcp-autotest peak |');
   console.log('| --- | --- | --- | --- | --- |');
-  for (const { cases, assay, autotest } of results) {
+  for (const { cases, anchors, assay, autotest } of results) {
     const peaks = [assay, autotest].map(({ mib }) => `${mib.toFixed(0)} MiB`);
-    console.log(`| ${[cases, assay.time, autotest.time, ...peaks].join(' | ')} |`);
+    const size = anchors ? `${cases} with anchors` : cases;
+    console.log(`| ${[size, assay.time, autotest.time, ...peaks].join(' | ')} |`);
   }
   console.log();
 }
 
 function limits(results) {
-  const [small, middle, large] = results;
+  const [, middle, large, largest] = results;
   const costOfCase = (from, to) => (to.assay.ms - from.assay.ms) / (to.cases - from.cases);
   return [
-    ...results.map(({ cases, ratio, assay, autotest }) => [
-      `time against mcp-autotest at ${cases}`,
-      assay.ms / autotest.ms,
-      ratio,
-    ]),
+    ...results
+      .filter(({ ratio }) => ratio)
+      .map(({ cases, ratio, assay, autotest }) => [
+        `time against mcp-autotest at ${cases}`,
+        assay.ms / autotest.ms,
+        ratio,
+      ]),
     [`peak MiB at ${large.cases}`, large.assay.mib, MAX_MIB],
     [
-      `cost of a case past ${middle.cases} against before`,
-      costOfCase(middle, large) / costOfCase(small, middle),
+      `cost of a case past ${large.cases} against before`,
+      costOfCase(large, largest) / costOfCase(middle, large),
       MAX_GROWTH,
     ],
   ];

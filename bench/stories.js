@@ -1,15 +1,22 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const echoCase = (id, expected) => `case: echo ${id}
-in: { "jsonrpc": "2.0", "id": ${id}, "method": "tools/call", "params": { "name": "echo", "arguments": { "message": "hello ${id}" } } }
+const echoCase = (id, expected, anchor) => `case: echo ${id}
+in: ${anchor}{ "jsonrpc": "2.0", "id": ${id}, "method": "tools/call", "params": { "name": "echo", "arguments": { "message": "hello ${id}" } } }
 out: { "jsonrpc": "2.0", "id": ${id}, "result": { "content": [{ "type": "text", "text": "${expected} ${id}" }] } }
 `;
 
-/** One file of echo cases in a new folder. With `failing`, the last expects the wrong text. */
-export function writeStories(folder, count, { failing = false } = {}) {
+/**
+ * One file of echo cases in a new folder. With `failing`, the last expects the wrong text. With
+ * `anchors`, each has a YAML anchor, which sends it to the full parser instead of the quick reader.
+ */
+export function writeStories(folder, count, { failing = false, anchors = false } = {}) {
   const cases = Array.from({ length: count }, (_, index) =>
-    echoCase(index + 1, failing && index === count - 1 ? 'goodbye' : 'hello'),
+    echoCase(
+      index + 1,
+      failing && index === count - 1 ? 'goodbye' : 'hello',
+      anchors ? '&sent ' : '',
+    ),
   );
   mkdirSync(folder);
   writeFileSync(join(folder, 'echo_test.yaml'), cases.join('---\n'));
