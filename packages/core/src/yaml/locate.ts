@@ -20,25 +20,28 @@ const recent = new Map<Section, Place>();
 const KEPT = 4;
 
 export function locate(section: Section, path: Path, part: 'key' | 'value'): Position {
-  const { entry, whole } = walk(section, path);
+  const root = rootOf(section);
+  if (!root) return positionIn(section, 0);
+  const { entry, whole } = walk(root, path);
   const place = (whole && part === 'key' && entry.key) || entry.value;
   return positionIn(place.section, startOf(place.node, place.syntax));
 }
 
 export function sourceOf(section: Section, path: Path): string | undefined {
-  const { entry, whole } = walk(section, path);
+  const root = rootOf(section);
+  if (!root) return undefined;
+  const { entry, whole } = walk(root, path);
   const { node } = entry.value;
   if (!whole || node === entry.key?.node) return undefined;
   return isScalar(node) && node.type === 'PLAIN' ? node.source : undefined;
 }
 
-function rootOf(section: Section): Place {
+/** Nothing for a document so large that only the quick reader takes it. */
+function rootOf(section: Section): Place | undefined {
   let root = recent.get(section);
   if (!root) {
     const syntax = parseSyntax(section.text);
-    if ('code' in syntax || !syntax.root) {
-      throw new Error(`${section.file}:${section.line} was read, but cannot be parsed again`);
-    }
+    if ('code' in syntax || !syntax.root) return undefined;
     root = { section, syntax, node: syntax.root };
   }
   recent.delete(section);
@@ -47,8 +50,8 @@ function rootOf(section: Section): Place {
   return root;
 }
 
-function walk(section: Section, path: Path): { entry: Entry; whole: boolean } {
-  let entry: Entry = { value: follow(rootOf(section)) };
+function walk(root: Place, path: Path): { entry: Entry; whole: boolean } {
+  let entry: Entry = { value: follow(root) };
   for (const step of path) {
     const next = child(entry.value, step);
     if (!next) return { entry, whole: false };
@@ -90,8 +93,8 @@ function follow(place: Place): Place {
   const own = lastAnchor(syntax, node.source, node.range[0]);
   if (own) return { section, syntax, node: own };
   const earlier = section.borrowed?.get(node.source);
-  if (!earlier) return place;
-  const lender = rootOf(earlier);
+  const lender = earlier && rootOf(earlier);
+  if (!lender) return place;
   const lent = lastAnchor(lender.syntax, node.source, Infinity);
   return lent ? { ...lender, node: lent } : place;
 }

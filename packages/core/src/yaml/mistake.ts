@@ -18,3 +18,12 @@ export function tooDeep(offset: number): Mistake {
     hint: 'flatten the value, or write it as a string',
   };
 }
+
+export function tooManyTokens(limit: number): Mistake {
+  return {
+    code: 'yaml-too-large',
+    offset: 0,
+    message: `the document is past the limit of ${limit} tokens for finding a mistake in it, or reading its anchors and other rare forms`,
+    hint: 'split it into several documents',
+  };
+}

@@ -1,7 +1,7 @@
 import { Composer, Lexer, Parser, isScalar, CST, type ParsedNode, type YAMLError } from 'yaml';
 import { MAX_NESTING } from '../json/value.js';
 import { explain, unclosedBracket, unquotedVariable } from './explain.js';
-import { tooDeep, type Mistake } from './mistake.js';
+import { tooDeep, tooManyTokens, type Mistake } from './mistake.js';
 
 export interface Syntax {
   /** Every scalar in it is still a string, so that both readers resolve them in one way. */
@@ -18,6 +18,9 @@ interface Attempt extends Syntax {
   readonly unclosed?: number;
 }
 
+/** The package needs hundreds of bytes for each, so a 16 MiB document would exhaust the heap. */
+const MAX_TOKENS = 2_000_000;
+
 const OPTIONS = {
   schema: 'failsafe',
   resolveKnownTags: false,
@@ -28,9 +31,15 @@ const OPTIONS = {
 
 /** Parses one document. After its first mistake, what else a parser says is mostly noise. */
 export function parseSyntax(text: string): Syntax | Mistake {
+  // Nesting is the likelier cause in a huge document, and shows early.
+  if (hasTooManyTokens(text)) {
+    const { mistake } = attempt(text.slice(0, 10_000), lenientLexer());
+    return mistake?.code === 'yaml-too-deep' ? mistake : tooManyTokens(MAX_TOKENS);
+  }
   const strict = attempt(text, new Lexer());
   if (strict.mistake) return strict.mistake;
   if (!strict.error) return strict;
+  if (strict.unclosed === undefined) return explain(strict.error);
 
   const lenient = attempt(text, lenientLexer());
   // With every bracket closed, a complaint about their indentation would hide the real mistake.
@@ -49,6 +58,13 @@ function lenientLexer(): Lexer {
     get: () => ((lexer as unknown as { flowLevel: number }).flowLevel > 0 ? 0 : indentNext),
     set: (value: number) => (indentNext = value),
   });
+}
+
+function hasTooManyTokens(text: string): boolean {
+  if (text.length < MAX_TOKENS / 2) return false;
+  const lexemes = lenientLexer().lex(text);
+  for (let seen = 0; seen <= MAX_TOKENS; seen += 1) if (lexemes.next().done) return false;
+  return true;
 }
 
 function attempt(text: string, lexer: Lexer): Attempt {

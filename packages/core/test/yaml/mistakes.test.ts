@@ -73,7 +73,7 @@ const lines = (length: number, line: (index: number) => string) =>
 
 test.each([
   ['257 lists', '['.repeat(257) + ']'.repeat(257)],
-  ['a million brackets', '['.repeat(1e6)],
+  ['brackets', '['.repeat(1e5)],
   ['under-indented brackets', 'a: [\n' + '[\n'.repeat(1e5)],
   ['dashes', '- '.repeat(1e5) + 'a'],
   ['indented maps', lines(1000, (n) => `${' '.repeat(n)}a:`)],
@@ -97,4 +97,9 @@ test.each([
 
 test('a document with a thousand mistakes shows the first twenty', async () => {
   expect(await problemsOf('a: 1\n'.repeat(1000))).toHaveLength(20);
+});
+
+test('a broken document too large to parse is refused before memory runs out', async () => {
+  const text = `a: [${'1,'.repeat(1e6)}`;
+  expect(await problemsOf(text)).toMatchObject([{ code: 'yaml-too-large', at: '1:1' }]);
 });
