@@ -7,6 +7,13 @@ const NOT_DELIVERED = ['connection-refused', 'host-not-found', 'tls-error', 'red
 
 export const wasNotDelivered = ({ code }: Problem): boolean => NOT_DELIVERED.includes(code);
 
+/** HTTP statuses with which an MCP server may refuse a message that it has read. */
+const REFUSALS = ['400', '422', '500', '501'];
+
+/** Whether an HTTP status is about the address or the credential, rather than the message. */
+export const wasTurnedAway = ({ code, actual }: Problem): boolean =>
+  code === 'http-status' && !REFUSALS.includes(actual ?? '');
+
 /** The error for a server that could not be started or reached. */
 export function unreachable(connection: Connection, problem: Problem): AssayError {
   const { code, hint } = problem;
@@ -25,10 +32,7 @@ export function unreachable(connection: Connection, problem: Problem): AssayErro
  * refusal that comes from an MCP server is an answer.
  */
 export function absence({ sent, response, problem }: Answer): Problem | undefined {
-  const status = sent.head?.status ?? 0;
-  if (status === 401) return sent.problem ?? problem;
-  if (response) return undefined;
-  return problem?.code === 'http-status' && [400, 422, 500, 501].includes(status)
-    ? undefined
-    : problem;
+  if (sent.head?.status === 401) return sent.problem ?? problem;
+  if (response || !problem) return undefined;
+  return problem.code !== 'http-status' || wasTurnedAway(problem) ? problem : undefined;
 }

@@ -21,6 +21,8 @@ export class Inbox {
   first = 0;
   /** The number that the next arrival will have. */
   next = 0;
+  /** Arrivals before this number belong to cases that are over. */
+  horizon = 0;
 
   add(message: JsonObject, size: number): Arrival {
     const arrival = { message, number: this.next++, size, taken: false };

@@ -1,5 +1,5 @@
 import type { Problem } from '../diagnostic/problem.js';
-import { isObject, type Json, type JsonObject } from '../json/value.js';
+import { isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
 import { idKey, isAnswer, kindOf, partsOf } from '../protocol/message.js';
 import type { Exchange, Head } from '../transport/transport.js';
 
@@ -85,6 +85,13 @@ export class Ledger {
   /** Whether an error without an id may still come for `sent`. */
   mayRefuse(sent: Sent): boolean {
     return this.doubts.includes(sent);
+  }
+
+  /** Whether a request with the id null, which a lenient server echoes, has had no reply. */
+  get awaitsNullId(): boolean {
+    return this.doubts.some(({ message }) =>
+      partsOf(message ?? null).some((part) => valueAt(part, 'id') === null),
+    );
   }
 
   wasAnswered(key: string): boolean {

@@ -63,7 +63,11 @@ export async function waitFor(connection: Connection, wait: Wait): Promise<Probl
   return {
     code: 'timeout',
     message: `${cutShort ? 'gave up' : `timed out after ${waited}`} waiting for ${wait.what()}: ${came}`,
-    hint: hintFor(connection, { starting, half: half !== undefined, cutShort }),
+    hint: hintFor(connection, {
+      starting,
+      half: half !== undefined,
+      botched: watch.botched > botched,
+    }),
   };
 }
 
@@ -75,7 +79,7 @@ function describeArrivals({ inbox }: Connection, since: number): string | undefi
 
 function hintFor(
   { questions, transport }: Connection,
-  { starting, half, cutShort }: Record<'starting' | 'half' | 'cutShort', boolean>,
+  { starting, half, botched }: Record<'starting' | 'half' | 'botched', boolean>,
 ): string | undefined {
   const [question] = questions.values();
   if (question) {
@@ -85,5 +89,5 @@ function hintFor(
   if (half) return transport.request ? undefined : 'end each message with a line break, and flush';
   if (starting)
     return 'the server has not said anything: if it serves HTTP, give --url; if it is slow to start, raise --start-timeout';
-  return cutShort ? undefined : 'if the server needs longer, raise --timeout';
+  return botched ? undefined : 'if the server needs longer, raise --timeout';
 }

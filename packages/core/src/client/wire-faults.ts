@@ -18,6 +18,12 @@ const flaws: Record<Flaw, { what: string; hint?: string }> = {
   'too-deep': { what: `a message that nests deeper than the limit of ${MAX_NESTING} levels` },
 };
 
+/** Lines that are an attempt at a message, in a framing that stdio does not have. */
+const misframings: [RegExp, string][] = [
+  [/^\s*[{[]\s*$/, 'write each message on one line, without indenting it'],
+  [/^content-length:/i, 'a message is one line of JSON, with no header before it'],
+];
+
 function transportPage(revision: Revision, channel: Channel): string {
   const section = channel === 'stdout' ? 'stdio' : 'streamable-http';
   if (revision === '2024-11-05' && channel === 'body') return 'basic/transports#http-with-sse';
@@ -29,7 +35,8 @@ export function frameFault(
   channel: Channel,
   { flaw, text, detail }: { flaw: Flaw; text: string; detail?: string },
 ): Finding {
-  const { what, hint } = flaws[flaw];
+  const { what } = flaws[flaw];
+  const hint = misframings.find(([sign]) => sign.test(text))?.[1] ?? flaws[flaw].hint;
   const did = channel === 'stdout' ? `wrote ${what} to stdout` : `sent ${what}`;
   const quoted = flaw === 'blank' ? '' : `: ${flaw === 'not-jsonrpc' ? clip(text) : show(text)}`;
   return {

@@ -82,8 +82,8 @@ export class WireWatch {
         this.shapes.see(this.revisionOf(call), message, call.request);
       return this.listener.answered(call);
     }
-    const mayRefuse =
-      refusing || (key === undefined && message.error !== undefined && (on?.doubtful ?? true));
+    const mayLackId = message.error !== undefined || this.ledger.awaitsNullId;
+    const mayRefuse = refusing || (key === undefined && mayLackId && (on?.doubtful ?? true));
     if (mayRefuse && this.ledger.refuse(message, on)) return;
     if (flawed) return;
     const why = this.whyStray(message, key);

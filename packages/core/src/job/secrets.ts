@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { TargetOptions } from '../config/options.js';
 import { ELLIPSIS } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
@@ -47,8 +48,12 @@ export class Secrets {
         this.add(value);
     }
     if (url === undefined || !URL.canParse(url)) return;
-    const { password, searchParams } = new URL(url);
+    const { username, password, searchParams } = new URL(url);
     this.add(password);
+    this.add(unescape(password));
+    // On the wire they are a Basic credential.
+    if (username || password)
+      this.add(Buffer.from(unescape(`${username}:${password}`)).toString('base64'));
     for (const [name, value] of searchParams) if (CREDENTIAL.test(name)) this.add(value);
   }
 

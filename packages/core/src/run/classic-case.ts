@@ -7,9 +7,9 @@ import { show } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
 import { valueAt, type Json } from '../json/value.js';
 import { match, type Mismatch } from '../match/match.js';
-import { describeError, idKey, methodOf, summarise } from '../protocol/message.js';
+import { idKey, methodOf, summarise } from '../protocol/message.js';
 import { inputsOf, type Classic, type Input, type Output } from '../story/classic.js';
-import { failuresOf, type Failure } from './failure.js';
+import { failuresOf, wrongOutcome, type Failure } from './failure.js';
 
 /** How long to look out for something that may rightly never come. */
 const GRACE_MS = 250;
@@ -29,8 +29,8 @@ export class ClassicCase {
   private readonly connection: Connection;
   private readonly target: Target;
   private readonly answers: readonly Input[];
-  /** The first notification that belongs to this case. */
-  private readonly horizon: number;
+  /** Whether it starts something, rather than going on with what the case before it started. */
+  private readonly leads: boolean;
   /** The latest notification taken, by method, so that they are matched in order. */
   private readonly progress = new Map<Json | undefined, number>();
   /** Set by a wait that came to nothing; whatever follows it would fail for the same reason. */
@@ -41,11 +41,13 @@ export class ClassicCase {
     this.connection = connection;
     this.target = target;
     this.answers = inputsOf(body).filter(({ answers }) => answers !== undefined);
-    this.horizon = connection.inbox.next;
+    const [first] = inputsOf(body);
+    this.leads = first !== undefined && first.answers === undefined;
   }
 
   async play(): Promise<Failure[]> {
     const { connection } = this;
+    if (this.leads) connection.inbox.horizon = connection.inbox.next;
     connection.responder = (request) =>
       this.answers.some(({ answers }) => answers === idKey(request.id))
         ? undefined
@@ -67,7 +69,7 @@ export class ClassicCase {
 
   /** An `out` that was written before its request waits for its turn. */
   private isDue({ method, id, request }: Output): boolean {
-    if (method !== undefined) return true;
+    if (method !== undefined) return !this.leads || this.sent.size > 0;
     if (id !== undefined) return request !== undefined && this.sent.has(request.input);
     return this.nextReply() !== undefined || this.mayStillReply();
   }
@@ -163,14 +165,17 @@ export class ClassicCase {
   private async expectArrival(output: Output): Promise<void> {
     const { inbox, questions } = this.connection;
     const method = output.method ?? null;
-    const horizon = this.sent.size === 0 ? 0 : this.horizon;
+    const { horizon } = inbox;
     let closest: Mismatch[] | undefined;
-    let decided = false;
+    let [decided, cameEarly] = [false, false];
     const consider = (arrival: Arrival): void => {
       const { message, number } = arrival;
       if (decided || arrival.taken || match(method, message.method).length > 0) return;
-      if (number < (this.progress.get(message.method) ?? 0)) return;
       const mismatches = match(output.expected, message);
+      if (number < (this.progress.get(message.method) ?? 0)) {
+        cameEarly ||= mismatches.length === 0;
+        return;
+      }
       if (!closest || mismatches.length < closest.length) closest = mismatches;
       // A request is waiting for its answer, so no better one will follow it.
       decided = arrival.taken = mismatches.length === 0 || message.id !== undefined;
@@ -187,7 +192,11 @@ export class ClassicCase {
       typeof method === 'string' ? method : 'a message with such a method';
     const last = [...this.sent.values()].at(-1);
     const problem = await waitFor(this.connection, { ...this.target, what, holds, on: last });
-    if (closest && (!problem || problem.code === 'timeout')) {
+    if (cameEarly && problem?.code === 'timeout') {
+      const message = `${what()} came as expected here, but before the one that an earlier out took`;
+      const hint = 'notifications of one method are expected in the order they are written';
+      this.stop(output, { code: 'out-of-order', message, hint }, last?.message);
+    } else if (closest && (!problem || problem.code === 'timeout')) {
       this.failures.push(
         ...failuresOf(closest, output.path, last && summarise(last.message ?? null)),
       );
@@ -208,6 +217,8 @@ export class ClassicCase {
           ? sent.ended
           : sent.replies.length > 0 && sent.calls.every(isSettled);
       await connection.until(isOver, GRACE_MS);
+      if (connection.lost && sent.replies.length === 0)
+        this.stop(input, connection.lost, input.message);
       return;
     }
     for (const call of sent.calls) {
@@ -253,17 +264,8 @@ export class ClassicCase {
     if (mismatches.length === 0) return;
     const sent = request === undefined ? undefined : summarise(request);
     const failures = failuresOf(mismatches, output.path, sent);
-    const { error } = reply.message;
-    const noResult = failures.find(({ path }) => path === 'result');
-    if (error === undefined || !noResult) return void this.failures.push(...failures);
-    const message = `expected a result, got ${describeError(error)}`;
-    this.fail({
-      ...noResult,
-      code: 'error-response',
-      message,
-      actual: show(error),
-      hint: undefined,
-    });
+    const instead = wrongOutcome(failures, reply.message);
+    this.failures.push(...(instead ? [instead] : failures));
   }
 
   private async wait(

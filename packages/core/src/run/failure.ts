@@ -1,6 +1,8 @@
+import { show } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
-import { formatPath, type Path } from '../json/value.js';
+import { formatPath, type JsonObject, type Path } from '../json/value.js';
 import type { Mismatch } from '../match/match.js';
+import { describeError } from '../protocol/message.js';
 import type { YamlDocument } from '../yaml/document.js';
 
 /** A problem that knows its place in the story, but not yet the line and column of that. */
@@ -18,6 +20,25 @@ export function failuresOf(mismatches: readonly Mismatch[], root: Path, sent?: s
     at: [...root, ...at],
     part: problem.code === 'missing-key' ? 'key' : 'value',
   }));
+}
+
+/** An error in place of a result, or the other way round, which says more than a missing key. */
+export function wrongOutcome(
+  failures: readonly Failure[],
+  { result, error }: JsonObject,
+): Failure | undefined {
+  const missing = (key: string): Failure | undefined =>
+    failures.find(({ code, path }) => code === 'missing-key' && path === key);
+  const [noResult, noError] = [missing('result'), missing('error')];
+  if (noResult && error !== undefined) {
+    const message = `expected a result, got ${describeError(error)}`;
+    return { ...noResult, code: 'error-response', message, actual: show(error), hint: undefined };
+  }
+  if (noError && result !== undefined) {
+    const message = `expected an error, got the result ${show(result)}`;
+    return { ...noError, code: 'no-error', message, actual: show(result), hint: undefined };
+  }
+  return undefined;
 }
 
 export function locateAll(

@@ -58,6 +58,10 @@ export class Lane {
         : undefined;
     const answer = await shakeHands(connection, initializeParams(pinned ?? LATEST_LEGACY), target);
     const problem = absence(answer);
+    if (problem?.code === 'timeout') {
+      const hints = [problem.hint, 'if it ignores initialize, give --no-handshake'];
+      throw unreachable(connection, { ...problem, hint: hints.filter(Boolean).join('; ') });
+    }
     if (problem) throw unreachable(connection, problem);
     const agreed = valueAt(answer.response, 'result', 'protocolVersion');
     if (pinned && agreed !== undefined && agreed !== pinned) {

@@ -1,5 +1,5 @@
 import type { Connection } from '../client/connection.js';
-import { unreachable, wasNotDelivered } from '../client/first-contact.js';
+import { unreachable, wasNotDelivered, wasTurnedAway } from '../client/first-contact.js';
 import { Server } from '../client/server.js';
 import type { Target } from '../client/target.js';
 import { show } from '../diagnostic/describe.js';
@@ -148,8 +148,8 @@ export class Runner {
   ): Promise<void> {
     const failure = failures.at(-1);
     if (!failure || this.job.signal.aborted) return;
-    const unopened =
-      played.body.opens !== undefined && failure.code === 'timeout' && failures.length === 1;
+    const unanswered = failure.code === 'timeout' || wasTurnedAway(failure);
+    const unopened = played.body.opens !== undefined && unanswered && failures.length === 1;
     if (wasNotDelivered(failure) || unopened) throw unreachable(connection, failure);
     if (failure.code !== 'server-exited' || connection.transport.request) return;
     // The message may have killed it. One that cannot start dies unprompted too.

@@ -53,7 +53,7 @@ export function readClassic(map: TreeMap, reading: Reading): Classic {
   }
   const unexpected = pairUp(moves);
   const idle = moves.length === 0 && !mistaken;
-  for (const key of unknown) complainOfKey(key, reading, unexpected > 0 || idle);
+  for (const key of unknown) complainOfKey(key, map[key], reading, unexpected > 0 || idle);
   if (idle && unknown.length === 0 && !map.skip) {
     const hint = 'give it an in and an out, or mark it with skip: true';
     reading.refuse([], { code: 'empty-case', message: 'the case sends and expects nothing', hint });
@@ -122,11 +122,23 @@ function pairUp(moves: readonly (Input | Output)[]): number {
   return requests.length - anyResponse;
 }
 
-function complainOfKey(key: string, reading: Reading, isFatal: boolean): void {
-  const close = nearest(key.replace(/[_\d].*/, ''), ['out', 'in']) ?? nearest(key, HEADING_KEYS);
+const looksLikeMessage = (tree: Tree | undefined): boolean =>
+  isMap(tree) && ['jsonrpc', 'method', 'params', 'result', 'error'].some((key) => key in tree);
+
+function complainOfKey(
+  key: string,
+  tree: Tree | undefined,
+  reading: Reading,
+  isFatal: boolean,
+): void {
+  const move = nearest(key.replace(/[_\d].*/, ''), ['out', 'in']);
+  const close = move ?? nearest(key, HEADING_KEYS);
   const hint = close ? `did you mean ${close}?` : 'a key that starts with _ or x- is ignored';
   if (isFatal) {
     const message = `unknown key ${key}, in a case that leaves a request with no expectation`;
+    reading.refuse([key], { code: 'unknown-key', message, hint }, 'key');
+  } else if (move && looksLikeMessage(tree)) {
+    const message = `unknown key ${key}, whose message would never be ${move === 'in' ? 'sent' : 'expected'}`;
     reading.refuse([key], { code: 'unknown-key', message, hint }, 'key');
   } else {
     const message = `unknown key ${key}, which is ignored`;
