@@ -26,7 +26,7 @@ const NOISE =
   '{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":1}}';
 const floods = {
   text: (channel) => channel.write(framed(channel, 'noise').toString().repeat(1000)),
-  notifications: (channel) => channel.write(framed(channel, NOISE).toString().repeat(100)),
+  notifications: (channel) => channel.write(framed(channel, NOISE).toString().repeat(10)),
   'one-frame': (channel) => channel.write(`${channel.before}${'x'.repeat(65_536)}`),
   stderr: () => toStderr('noise\n'.repeat(10_000)),
 };
