@@ -21,6 +21,9 @@ export function installRunners(folder) {
 /** GNU time, which Homebrew names gtime. */
 const time = process.platform === 'darwin' ? 'gtime' : 'time';
 
+/** These slow every start of Node alike, which would bring any ratio closer to 1. */
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+
 /** One whole run, from launch to exit. `mib` is the peak of the largest process in it. */
 export function measure(runner, stories, verdict = 'PASS') {
   const [log, usage] = [join(stories, 'output.txt'), join(stories, 'usage.txt')];
@@ -29,6 +32,7 @@ export function measure(runner, stories, verdict = 'PASS') {
   const output = openSync(log, 'w');
   const began = performance.now();
   const { error, status } = spawnSync(time, ['-q', '-f', '%M', '-o', usage, ...command], {
+    env,
     stdio: ['ignore', output, output],
     timeout: 300_000,
   });
