@@ -1,8 +1,15 @@
-import { clip, count, describe, show } from '../diagnostic/describe.js';
+import { clip, describe, show } from '../diagnostic/describe.js';
 import { nearest } from '../diagnostic/nearest.js';
 import { isObject, sameJson, type Json, type JsonObject, type Path } from '../json/value.js';
 import { firstDifference } from './difference.js';
-import { Check, describeExpected, type Expected, type ExpectedMap } from './expected.js';
+import {
+  Check,
+  allowsMissing,
+  describeExpected,
+  describeItems,
+  type Expected,
+  type ExpectedMap,
+} from './expected.js';
 
 export interface Mismatch {
   readonly code: string;
@@ -14,10 +21,12 @@ export interface Mismatch {
   readonly expected: string;
   readonly actual: string;
   readonly hint?: string;
+  /** The value is known neither to match nor to differ. */
+  readonly undecided?: true;
 }
 
-/** A mismatch without its place. The message defaults to "expected …, got …". */
-type Complaint = Omit<Mismatch, 'path' | 'at' | 'message'> & { readonly message?: string };
+/** A mismatch whose paths start at its check. The message defaults to "expected …, got …". */
+export type Complaint = Pick<Mismatch, 'code' | 'expected' | 'actual'> & Partial<Mismatch>;
 
 type Step = string | number;
 
@@ -27,12 +36,17 @@ const KEYS_SHOWN = 12;
 /** One walk over an expectation and a value. Checks use it to report and to look deeper. */
 export class Comparison {
   readonly mismatches: Mismatch[] = [];
+  /** Why the outcome is unknown. No matcher around the one that gave up can make a pass of it. */
+  undecided: Mismatch | undefined;
   readonly #path: Step[] = [];
   readonly #at: Step[] = [];
+  /** During a trial, which ends at its first mismatch and builds no message. */
+  #trial: 'fitting' | 'failed' | undefined;
 
   compare(expected: Expected, actual: Json | undefined): void {
+    if (this.done) return;
     if (actual === undefined) {
-      if (!allowsMissing(expected)) this.#differs('missing-value', expected, actual);
+      if (!allowsMissing(expected)) this.differs('missing-value', expected, actual);
     } else if (typeof expected !== 'object' || expected === null) this.#scalar(expected, actual);
     else if (expected instanceof Check) expected.test(actual, this);
     else if (Array.isArray(expected)) this.#list(expected, actual);
@@ -48,70 +62,101 @@ export class Comparison {
     if (path !== undefined) this.#path.pop();
   }
 
-  fail(complaint: Complaint, ...below: Path): void {
-    if (this.#full) return;
-    this.mismatches.push({
-      message: `expected ${complaint.expected}, got ${complaint.actual}`,
+  /** Like `descend`, but a mismatch is only answered, not reported. */
+  fits(expected: Expected, actual: Json, at?: Step, path?: Step): boolean {
+    const outer = this.#trial;
+    this.#trial = 'fitting';
+    this.descend(expected, actual, at, path);
+    const fits = !this.done;
+    this.#trial = outer;
+    return fits;
+  }
+
+  /** `explain` is called only if someone will read the answer. */
+  fail(explain: () => Complaint): void {
+    if (this.#trial) this.#trial = 'failed';
+    else if (!this.done) this.mismatches.push(this.#placed(explain()));
+  }
+
+  differs(code: string, expected: Expected, actual: Json | undefined, hint?: string): void {
+    this.fail(() => ({
+      code,
+      expected: describeExpected(expected),
+      actual: describe(actual),
+      ...(hint !== undefined && { hint }),
+    }));
+  }
+
+  /** For a check that can say neither yes nor no. */
+  giveUp(complaint: Complaint): void {
+    this.undecided ??= { ...this.#placed(complaint), undecided: true };
+  }
+
+  /** Whether looking further would change nothing. */
+  get done(): boolean {
+    if (this.undecided) return true;
+    return this.#trial ? this.#trial === 'failed' : this.mismatches.length >= MAX_MISMATCHES;
+  }
+
+  #placed({ path = [], at = [], ...complaint }: Complaint): Mismatch {
+    return {
       ...complaint,
-      path: [...this.#path, ...below],
-      at: [...this.#at, ...below],
-    });
-  }
-
-  get #full(): boolean {
-    return this.mismatches.length >= MAX_MISMATCHES;
-  }
-
-  #differs(code: string, expected: Expected, actual: Json | undefined): void {
-    this.fail({ code, expected: describeExpected(expected), actual: describe(actual) });
+      message: complaint.message ?? `expected ${complaint.expected}, got ${complaint.actual}`,
+      path: [...this.#path, ...path],
+      at: [...this.#at, ...at],
+    };
   }
 
   #scalar(expected: Json & Expected, actual: Json): void {
     if (sameJson(expected, actual)) return;
-    const bothText = typeof expected === 'string' && typeof actual === 'string';
-    const difference = bothText ? firstDifference(expected, actual) : undefined;
-    if (!difference) return this.#differs('value-mismatch', expected, actual);
-    const { where, ...sides } = difference;
-    const message = `the strings differ ${where}: expected ${sides.expected}, got ${sides.actual}`;
-    this.fail({ code: 'value-mismatch', message, ...sides });
+    this.fail(() => {
+      const code = 'value-mismatch';
+      const bothText = typeof expected === 'string' && typeof actual === 'string';
+      const difference = bothText ? firstDifference(expected, actual) : undefined;
+      if (!difference) return { code, expected: describe(expected), actual: describe(actual) };
+      const { where, ...sides } = difference;
+      const message = `the strings differ ${where}: expected ${sides.expected}, got ${sides.actual}`;
+      return { code, message, ...sides };
+    });
   }
 
   #list(expected: Expected[], actual: Json): void {
-    if (!Array.isArray(actual)) return this.#differs('value-mismatch', expected, actual);
+    if (!Array.isArray(actual)) return this.differs('value-mismatch', expected, actual);
     if (actual.length !== expected.length) {
       // Comparing the items too would report each one after a gap as wrong.
-      const got = actual.length
-        ? `${count(actual.length, 'item')}: ${show(actual, 120)}`
-        : describe(actual);
-      return this.fail({
+      return this.fail(() => ({
         code: 'length-mismatch',
         expected: describeExpected(expected),
-        actual: got,
-      });
+        actual: describeItems(actual),
+      }));
     }
-    for (let index = 0; index < expected.length && !this.#full; index += 1) {
+    for (let index = 0; index < expected.length && !this.done; index += 1) {
       this.descend(expected[index] as Expected, actual[index], index, index);
     }
   }
 
   #map(expected: ExpectedMap, actual: Json): void {
-    if (!isObject(actual)) return this.#differs('value-mismatch', expected, actual);
+    if (!isObject(actual)) return this.differs('value-mismatch', expected, actual);
     for (const key in expected) {
-      if (this.#full) return;
+      if (this.done) return;
       const part = expected[key] as Expected;
       if (Object.hasOwn(actual, key)) this.descend(part, actual[key], key, key);
-      else if (!allowsMissing(part)) {
-        const wanted = describeExpected(part);
-        const message = `expected ${wanted}, but there is no key ${show(key, 80)}`;
-        const hint = hintForMissing(key, expected, actual);
-        this.fail({ code: 'missing-key', message, expected: wanted, actual: 'nothing', hint }, key);
-      }
+      else if (!allowsMissing(part)) this.fail(() => missingKey(key, expected, actual));
     }
   }
 }
 
-function allowsMissing(expected: Expected): boolean {
-  return expected instanceof Check && expected.allowsMissing;
+function missingKey(key: string, map: ExpectedMap, actual: JsonObject): Complaint {
+  const expected = describeExpected(map[key] as Expected);
+  return {
+    code: 'missing-key',
+    message: `expected ${expected}, but there is no key ${show(key, 80)}`,
+    expected,
+    actual: 'nothing',
+    hint: hintForMissing(key, map, actual),
+    path: [key],
+    at: [key],
+  };
 }
 
 function hintForMissing(key: string, expected: ExpectedMap, actual: JsonObject): string {

@@ -5,7 +5,7 @@ import { Tagged, type Tree } from '../json/tagged.js';
 import { setOwn, type Json, type Path } from '../json/value.js';
 import type { Comparison } from './comparison.js';
 import { Check, type Expected, type ExpectedMap } from './expected.js';
-import { OPERANDS, operandOf } from './matchers/matcher.js';
+import { OPERANDS, operandOf, type Imports } from './matchers/matcher.js';
 import { MATCHERS } from './matchers/table.js';
 
 export type { Expected };
@@ -16,8 +16,8 @@ export interface CompileContext {
 }
 
 /** Loads what these tags need, so that compiling need not wait. Unknown ones are passed over. */
-export async function loadMatchers(tags: Iterable<string>): Promise<void> {
-  for (const tag of tags) await MATCHERS.get(tag)?.load?.();
+export async function loadMatchers(tags: Iterable<string>, imports: Imports = {}): Promise<void> {
+  for (const tag of tags) await MATCHERS.get(tag)?.load?.(imports);
 }
 
 /** A part without tags is used as it is, so that a large suite is not held twice. */
@@ -60,17 +60,18 @@ function compileTagged({ tag, value }: Tagged, path: Path, context: CompileConte
     const hint = hintForUnknown(tag);
     return refuse({ code: 'unknown-tag', message: `unknown tag !!${clip(tag, 40)}`, hint });
   }
+  const invalid = (reason: string, ...below: Path): Check => {
+    const hint = `write it as in ${matcher.example}`;
+    return refuse({ code: 'invalid-matcher', message: `!!${tag} ${reason}`, hint }, ...below);
+  };
   const operand = operandOf(value);
   if (!matcher.takes.includes(operand)) {
     const takes = matcher.takes.map((it) => OPERANDS[it]);
-    return refuse({
-      code: 'invalid-matcher',
-      message: `!!${tag} takes ${listed(takes, 'or')}, but has ${OPERANDS[operand]}`,
-      hint: `write it as in ${matcher.example}`,
-    });
+    return invalid(`takes ${listed(takes, 'or')}, but has ${OPERANDS[operand]}`);
   }
   return matcher.compile(value, {
     refuse,
+    invalid,
     compile: (inner, ...below) => compile(inner, [...path, ...below], context),
   });
 }
@@ -92,6 +93,6 @@ class Refused extends Check {
 
   test(_actual: Json, comparison: Comparison): void {
     const { code, message } = this.#problem;
-    comparison.fail({ code, message, expected: this.wanted, actual: 'a value' });
+    comparison.giveUp({ code, message, expected: this.wanted, actual: 'a value' });
   }
 }

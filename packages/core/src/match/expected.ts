@@ -1,4 +1,4 @@
-import { clip, count, describe } from '../diagnostic/describe.js';
+import { ELLIPSIS, clip, count, describe, show } from '../diagnostic/describe.js';
 import type { Json } from '../json/value.js';
 import type { Comparison } from './comparison.js';
 
@@ -11,6 +11,9 @@ export abstract class Check {
   get allowsMissing(): boolean {
     return false;
   }
+
+  /** Whether `actual` may well hold what is sought, but in a form that this check cannot search. */
+  cannotSearch?(actual: Json): boolean;
 
   /** Reports to `comparison` what is wrong with `actual`, if anything is. */
   abstract test(actual: Json, comparison: Comparison): void;
@@ -31,4 +34,34 @@ export function describeExpected(expected: Expected): string {
   if (typeof expected !== 'object' || expected === null) return describe(expected);
   const keys = Object.keys(expected);
   return keys.length ? `a map with ${clip(keys.join(', '), 80)}` : 'a map';
+}
+
+export function allowsMissing(expected: Expected): boolean {
+  return expected instanceof Check && expected.allowsMissing;
+}
+
+/** Like `describeExpected`, but with the values in it, to tell one alternative from another. */
+export function spellOut(expected: Expected): string {
+  if (typeof expected !== 'object' || expected === null || expected instanceof Check) {
+    return describeExpected(expected);
+  }
+  return clip(sketch(expected), 120);
+}
+
+const SKETCHED = 12;
+
+function sketch(expected: Expected): string {
+  if (expected instanceof Check) return `<${expected.wanted}>`;
+  if (typeof expected !== 'object' || expected === null) return show(expected, 60);
+  const isList = Array.isArray(expected);
+  const entries = Object.entries(expected);
+  const parts = entries
+    .slice(0, SKETCHED)
+    .map(([key, part]) => (isList ? sketch(part) : `${key}: ${sketch(part)}`));
+  if (entries.length > SKETCHED) parts.push(ELLIPSIS);
+  return isList ? `[${parts.join(', ')}]` : `{${parts.join(', ')}}`;
+}
+
+export function describeItems(list: Json[]): string {
+  return list.length ? `${count(list.length, 'item')}: ${show(list, 120)}` : describe(list);
 }

@@ -11,5 +11,6 @@ export type { Expected, Mismatch };
 export function match(expected: Expected, actual: Json | undefined): Mismatch[] {
   const comparison = new Comparison();
   comparison.compare(expected, actual);
-  return comparison.mismatches;
+  const { mismatches, undecided } = comparison;
+  return undecided ? [...mismatches, undecided] : mismatches;
 }

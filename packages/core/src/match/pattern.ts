@@ -1,5 +1,5 @@
 import type { RE2JS } from 're2js';
-import { clip, describe } from '../diagnostic/describe.js';
+import { clip } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
 import type { Json } from '../json/value.js';
 import type { Comparison } from './comparison.js';
@@ -43,6 +43,15 @@ export function checkPattern(source: string): Problem | undefined {
   }
 }
 
+/** `value` as literal text at the end of the unfinished pattern `before`. */
+export function quotePattern(value: string, before: string): string {
+  const quoted = value.replace(/[\\/[\]{}()^$.|*+?:-]/g, '\\$&');
+  const last = [...before.matchAll(/\\Q.*?(?:\\E|$)|\\.?|[^\\]+/gs)].at(-1)?.[0] ?? '';
+  if (last.startsWith('\\Q') && !last.endsWith('\\E')) return `\\E${quoted}\\Q`;
+  // A lone backslash would make an escape of the value's first letter; it stands for itself.
+  return last === '\\' ? `x5c${quoted}` : quoted;
+}
+
 /** Passes a string in which a valid pattern is found. */
 export class PatternCheck extends Check {
   readonly #source: string;
@@ -63,11 +72,11 @@ export class PatternCheck extends Check {
   test(actual: Json, comparison: Comparison): void {
     const isText = typeof actual === 'string';
     if (isText && compiled(this.#source).test(actual)) return;
-    comparison.fail({
-      code: 'pattern-mismatch',
-      expected: this.wanted,
-      actual: describe(actual),
-      hint: isText ? this.#hint : 'a pattern matches only strings',
-    });
+    const hint = isText ? this.#hint : 'a pattern matches only strings';
+    comparison.differs('pattern-mismatch', this, actual, hint);
+  }
+
+  override cannotSearch(actual: Json): boolean {
+    return typeof actual === 'object' && actual !== null;
   }
 }

@@ -1,5 +1,11 @@
 import type { Problem } from '../../diagnostic/problem.js';
-import { PatternCheck, checkPattern, invalidPattern, loadPatterns } from '../pattern.js';
+import {
+  PatternCheck,
+  checkPattern,
+  invalidPattern,
+  loadPatterns,
+  quotePattern,
+} from '../pattern.js';
 import type { Matcher } from './matcher.js';
 
 const LITERAL_SLASH = 'slashes enclose a pattern; a literal one is written \\/';
@@ -10,6 +16,7 @@ export const ere: Matcher = {
   example: "!!ere 'took /\\d+/ ms'",
   takes: ['string'],
   load: loadPatterns,
+  quote,
   compile(value, site) {
     const written = value as string;
     const source = translate(written);
@@ -35,13 +42,31 @@ function translate(written: string): string | Problem {
       source += /^\(\?[a-zA-Z-]+\)$/.test(inner) ? inner : `(?:${inner})`;
       at = end;
     } else if (character === '\\') {
-      // Files written for mcp-autotest spell a literal slash with two backslashes too.
-      const escape = /^\\(?:\\\/|[pPx]\{[^}/]*\}|.)?/s.exec(written.slice(at))?.[0] ?? '\\';
+      const escape = escapeAt(written, at);
       source += escape.endsWith('/') ? '/' : escape;
       at += escape.length - 1;
     } else source += '[]{}()^$.|*+?'.includes(character) ? `\\${character}` : character;
   }
   return source;
+}
+
+/** Files written for mcp-autotest spell a literal slash with two backslashes too. */
+function escapeAt(written: string, at: number): string {
+  return /^\\(?:\\\/|[pPx]\{[^}/]*\}|.)?/s.exec(written.slice(at))?.[0] ?? '\\';
+}
+
+function quote(value: string, before: string): string {
+  let last = '';
+  for (let at = 0; at < before.length; at += last.length) {
+    if (before[at] === '/') {
+      const end = closingSlash(before, at);
+      if (end === -1) return quotePattern(value, before.slice(at + 1));
+      last = before.slice(at, end + 1);
+    } else last = before[at] === '\\' ? escapeAt(before, at) : before.charAt(at);
+  }
+  // A backslash is written by its code, since two of them before a slash would be that slash.
+  const quoted = value.replace(/[\\/]/g, (special) => (special === '/' ? '\\/' : '\\x5c'));
+  return last === '\\' ? `x5c${quoted}` : quoted;
 }
 
 function closingSlash(written: string, opening: number): number {

@@ -1,4 +1,4 @@
-import { PatternCheck, checkPattern, loadPatterns } from '../pattern.js';
+import { PatternCheck, checkPattern, loadPatterns, quotePattern } from '../pattern.js';
 import type { Matcher } from './matcher.js';
 
 export const re: Matcher = {
@@ -7,6 +7,7 @@ export const re: Matcher = {
   example: "!!re '^v\\d+$'",
   takes: ['string'],
   load: loadPatterns,
+  quote: quotePattern,
   compile(value, site) {
     const source = value as string;
     const problem = checkPattern(source);

@@ -1,0 +1,58 @@
+import { count, describe } from '../../diagnostic/describe.js';
+import { isInteger, isNumeric, isObject, type Json } from '../../json/value.js';
+import type { Comparison } from '../comparison.js';
+import { Check, spellOut, type Expected } from '../expected.js';
+import { compileWrapped, type Matcher } from './matcher.js';
+
+export const length: Matcher = {
+  name: 'length',
+  description: 'a list, map or string with this many items, keys or code points',
+  example: '!!length 3',
+  takes: ['number', 'array'],
+  compile(value, site) {
+    if (Array.isArray(value)) return compileWrapped(value, site, (size) => new Length(size, [0]));
+    if (isInteger(value) && value >= 0) return new Length(value, []);
+    return site.invalid(`takes a whole number from 0 up, but has ${describe(value as Json)}`);
+  },
+};
+
+class Length extends Check {
+  readonly #size: Expected;
+  readonly #at: number[];
+
+  constructor(size: Expected, at: number[]) {
+    super();
+    this.#size = size;
+    this.#at = at;
+  }
+
+  get wanted(): string {
+    const size = this.#size;
+    return isNumeric(size) ? `a length of ${size}` : `a length that is ${spellOut(size)}`;
+  }
+
+  test(actual: Json, comparison: Comparison): void {
+    const measured = measure(actual);
+    if (!measured) {
+      const hint = 'only a list, a map or a string has a length';
+      return comparison.differs('value-mismatch', this, actual, hint);
+    }
+    if (comparison.fits(this.#size, measured[0], this.#at[0])) return;
+    comparison.fail(() => ({
+      code: 'length-mismatch',
+      expected: this.wanted,
+      actual: `${count(...measured)}: ${describe(actual)}`,
+      at: this.#at,
+    }));
+  }
+}
+
+function measure(value: Json): [size: number, unit: string] | undefined {
+  if (Array.isArray(value)) return [value.length, 'item'];
+  if (isObject(value)) return [Object.keys(value).length, 'key'];
+  if (typeof value !== 'string') return undefined;
+  let size = 0;
+  for (let at = 0; at < value.length; at += (value.codePointAt(at) ?? 0) > 0xffff ? 2 : 1)
+    size += 1;
+  return [size, 'character'];
+}

@@ -1,0 +1,52 @@
+import { clip } from '../../diagnostic/describe.js';
+import type { TreeMap } from '../../json/tagged.js';
+import { isNumeric, type Json } from '../../json/value.js';
+import type { Comparison } from '../comparison.js';
+import { Check } from '../expected.js';
+import type { Matcher } from './matcher.js';
+
+type Bound = number | bigint | undefined;
+
+export const range: Matcher = {
+  name: 'range',
+  description: 'a number from min to max, both included; either may be left out',
+  example: '!!range { min: 1, max: 10 }',
+  takes: ['object'],
+  compile(value, site) {
+    for (const [key, bound] of Object.entries(value as TreeMap)) {
+      if (key !== 'min' && key !== 'max') {
+        return site.invalid(`takes min and max, but has ${clip(key, 40)}`, key);
+      }
+      if (!isNumeric(bound)) return site.invalid(`takes a number as ${key}`, key);
+    }
+    const { min, max } = value as Record<string, Bound>;
+    if (min === undefined && max === undefined) return site.invalid('needs a min or a max');
+    if (min !== undefined && max !== undefined && min > max) {
+      return site.invalid(`has a min of ${min}, which is above its max of ${max}`, 'min');
+    }
+    return new Range(min, max);
+  },
+};
+
+class Range extends Check {
+  readonly #min: Bound;
+  readonly #max: Bound;
+
+  constructor(min: Bound, max: Bound) {
+    super();
+    this.#min = min;
+    this.#max = max;
+  }
+
+  get wanted(): string {
+    if (this.#min === undefined) return `a number of at most ${this.#max}`;
+    if (this.#max === undefined) return `a number of at least ${this.#min}`;
+    return `a number from ${this.#min} to ${this.#max}`;
+  }
+
+  test(actual: Json, comparison: Comparison): void {
+    if (!isNumeric(actual)) return comparison.differs('value-mismatch', this, actual);
+    if (actual >= (this.#min ?? -Infinity) && actual <= (this.#max ?? Infinity)) return;
+    comparison.differs('out-of-range', this, actual);
+  }
+}
