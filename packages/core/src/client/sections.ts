@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { clip, describeBytes } from '../diagnostic/describe.js';
+import type { Problem } from '../diagnostic/problem.js';
+import { setOwn, type JsonObject } from '../json/value.js';
+import { outline } from './outline.js';
+
+/** For all the files that one text links to. */
+const MAX_LINKED_BYTES = 64 * 2 ** 20;
+const MAX_LINKS = 1000;
+const MAX_LINK_LENGTH = 4096;
+const LINK = /^(?:[-*+][ \t]+)?\[(?:[^\]\n]|\](?!\())*\]\(([^\n]+)\)$/;
+
+/**
+ * The body under each Markdown heading; those of a repeated heading are joined. A body that is only
+ * a link to a text file under `folder` is that file's text. Any other link stays as it is written.
+ */
+export async function readSections(
+  text: string,
+  folder: string,
+): Promise<{ sections: JsonObject } | { problem: Problem }> {
+  const bodies = new Map<string, string>();
+  let [links, bytes] = [0, 0];
+  for (const { heading, body, hasCode } of outline(text)) {
+    const link = hasCode || body.length > MAX_LINK_LENGTH ? undefined : LINK.exec(body)?.[1];
+    let content = body;
+    if (link !== undefined) {
+      const refuse = (reason: string): { problem: Problem } => {
+        const message = `cannot read ${clip(link)}, which the section ${clip(heading, 80)} links to: ${reason}`;
+        return { problem: { code: 'unreadable-section', message } };
+      };
+      if (++links > MAX_LINKS) return refuse(`more than ${MAX_LINKS} sections are links`);
+      const file = await findFile(link, folder);
+      bytes += file?.size ?? 0;
+      if (bytes > MAX_LINKED_BYTES) {
+        return refuse(`the linked files hold more than ${describeBytes(MAX_LINKED_BYTES)}`);
+      }
+      try {
+        const data = file && (await readFile(file.path));
+        if (data && isUtf8(data)) content = data.toString().replaceAll('\r\n', '\n').trim();
+      } catch (error) {
+        return refuse((error as Error).message);
+      }
+    }
+    const earlier = bodies.get(heading);
+    bodies.set(heading, earlier && content ? `${earlier}\n${content}` : earlier || content);
+  }
+  const sections: JsonObject = {};
+  for (const [heading, body] of bodies) setOwn(sections, heading, body);
+  return { sections };
+}
+
+async function findFile(
+  link: string,
+  folder: string,
+): Promise<{ path: string; size: number } | undefined> {
+  const target = link.replace(/ "[^"]*"$/, '').replace(/^<(.*)>$/, '$1');
+  // Servers write a path as it is, or escaped as in a URL.
+  for (const spell of [String, decodeURIComponent, fileURLToPath] as ((text: string) => string)[]) {
+    try {
+      const root = await realpath(folder);
+      const named = resolve(root, spell(target));
+      // Before the path is touched at all: on Windows it may name another machine.
+      if (!isUnder(root, named) && !isUnder(resolve(folder), named)) continue;
+      const path = await realpath(named);
+      if (!isUnder(root, path)) continue;
+      const found = await stat(path);
+      if (found.isFile()) return { path, size: found.size };
+    } catch {
+      // Spelt this way, it names no file.
+    }
+  }
+  return undefined;
+}
+
+function isUnder(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
+}
