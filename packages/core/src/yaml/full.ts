@@ -14,6 +14,7 @@ import { MAX_NESTING, setOwn } from '../json/value.js';
 import { Anchors } from './anchors.js';
 import { include, leaf, type Measured } from './measured.js';
 import { QUOTE_IT, tooDeep, type Mistake } from './mistake.js';
+import { noBreakSpace, pastedCause } from './pasted.js';
 import type { Content } from './quick.js';
 import { STANDARD_TAGS, resolvePlain, resolveStandard } from './scalar.js';
 import { positionIn, type Section } from './section.js';
@@ -21,6 +22,8 @@ import { isMergeKey, parseSyntax, startOf, type Syntax } from './syntax.js';
 
 const TAG_PREFIX = 'tag:yaml.org,2002:';
 const MAX_MISTAKES = 20;
+/** A no-break space that YAML took into a key, though it stands as indentation or after a colon. */
+const MEANT_AS_SPACE = /^\u00a0(?=\u00a0*\w)|(?<=\w:)\u00a0/;
 
 /** Reads any YAML, and names its mistakes. One serves a whole file, in order. */
 export class FullReader {
@@ -34,7 +37,7 @@ export class FullReader {
     });
     if ('code' in syntax) {
       this.#anchors.abandon(section);
-      return [place(syntax)];
+      return [place(pastedCause(section.text) ?? syntax)];
     }
     this.#anchors.startDocument();
     const conversion = new Conversion(this.#anchors, section, syntax);
@@ -161,6 +164,8 @@ class Conversion {
   #key(node: ParsedNode, depth: number): string | undefined {
     if (isScalar(node) && (node.tag === undefined || node.tag === `${TAG_PREFIX}str`)) {
       if (node.anchor !== undefined) this.node(node, depth);
+      const space = node.type === 'PLAIN' ? node.source.search(MEANT_AS_SPACE) : -1;
+      if (space !== -1) this.#note(noBreakSpace(node.range[0] + space));
       if (node.source !== '' || node.type !== 'PLAIN') return node.source;
     } else if (isAlias(node)) {
       const { value } = this.#alias(node, depth);

@@ -6,6 +6,7 @@ const NEWLINE = code('\n');
 const SPACE = code(' ');
 const HASH = code('#');
 const COLON = code(':');
+const NO_BREAK_SPACE = code('\u00a0');
 
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@` \n]|-[\w.-]/y;
 const TAG = /!![a-zA-Z]+(?=[ \n,\]}]|$)/y;
@@ -118,6 +119,7 @@ export class QuickScanner {
       const unit = text.charCodeAt(at);
       if (unit === NEWLINE || (inFlow && isFlowIndicator(unit))) break;
       if (unit === HASH && text.charCodeAt(at - 1) === SPACE) break;
+      if (unit === NO_BREAK_SPACE) throw UNUSUAL;
       if (unit === COLON) {
         const next = text.charCodeAt(at + 1);
         if (next <= SPACE || (inFlow && isFlowIndicator(next))) break;

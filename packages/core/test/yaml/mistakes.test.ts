@@ -38,11 +38,23 @@ test.each([
   ['a: "\\d"', 'yaml-syntax', '1:5', 'invalid escape sequence'],
   ['a: b: c', 'yaml-syntax', '1:4', 'nested mappings'],
   ['a: 1 }\n]', 'yaml-syntax', '2:1', 'unexpected'],
+  ['a:\u00a0{ b: 1 }', 'yaml-no-break-space', '1:3', 'no-break space'],
+  ['a:\u00a0x\nb: 1', 'yaml-no-break-space', '1:3', 'no-break space'],
+  ['a: { b:\u00a01 }', 'yaml-no-break-space', '1:8', 'no-break space'],
+  ['a:\n\u00a0\u00a0b: 1', 'yaml-no-break-space', '2:1', 'no-break space'],
+  ['a: "x:\u00a0y"\nb: [1', 'yaml-syntax', '2:4', 'this [ is never closed'],
+  ['```yaml\na: 1\n```\n', 'yaml-markdown-fence', '1:1', 'Markdown code fence'],
+  ['a: { b: 1 }\n```\n', 'yaml-markdown-fence', '2:1', 'Markdown code fence'],
   ['a: \x1b[0m', 'file-encoding', '1:4', 'control character \\u001b'],
 ])('%j is refused at its position, with a hint', async (text, code, at, message) => {
   expect(await problemsOf(text)).toEqual([
     { code, at, message: expect.stringContaining(message), hint: expect.any(String) },
   ]);
+});
+
+test('a no-break space or a fence inside a value is text', async () => {
+  const { documents } = await parseYaml('a: 5\u00a0km\nb: |\n  ```\n  x:\u00a0y\n', 'a.yaml');
+  expect(documents.map(({ value }) => value)).toEqual([{ a: '5\u00a0km', b: '```\nx:\u00a0y\n' }]);
 });
 
 test('the traps say what to write', async () => {

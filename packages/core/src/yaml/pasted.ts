@@ -1,0 +1,31 @@
+import type { Mistake } from './mistake.js';
+import { parseSyntax } from './syntax.js';
+
+/** A no-break space where YAML needs a plain one: in indentation, or after punctuation. */
+const NO_BREAK_SPACE = /(?<=^|[ :,-])\u00a0/m;
+const FENCE = /^(```|~~~)/m;
+
+export function noBreakSpace(offset: number): Mistake {
+  return {
+    code: 'yaml-no-break-space',
+    offset,
+    message: 'this is a no-break space (U+00A0), which YAML reads as text',
+    hint: 'replace each one with a plain space; they come with text copied from a web page',
+  };
+}
+
+/** The cause of a syntax mistake, if that is something which came along with copied text. */
+export function pastedCause(text: string): Mistake | undefined {
+  const fence = text.search(FENCE);
+  if (fence !== -1) {
+    return {
+      code: 'yaml-markdown-fence',
+      offset: fence,
+      message: 'this line is a Markdown code fence, not YAML',
+      hint: 'remove the fence lines, and keep what is between them',
+    };
+  }
+  const space = text.search(NO_BREAK_SPACE);
+  if (space === -1 || 'code' in parseSyntax(text.replaceAll('\u00a0', ' '))) return undefined;
+  return noBreakSpace(space);
+}
