@@ -78,3 +78,14 @@ export function answeredNotificationFault(revision: Revision, body: string): Fin
     spec: specLink(revision, transportPage(revision, 'body')),
   };
 }
+
+export function contentTypeFault(revision: Revision, type: string | undefined): Finding {
+  const what = type === undefined ? 'no Content-Type' : `the Content-Type ${show(type)}`;
+  return {
+    code: 'http/content-type',
+    severity: 'warning',
+    message: `the server answered a request with ${what}, which clients refuse`,
+    hint: 'send application/json or text/event-stream',
+    spec: specLink(revision, transportPage(revision, 'body')),
+  };
+}

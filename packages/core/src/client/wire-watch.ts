@@ -9,7 +9,15 @@ import { Inbox, type Arrival } from './inbox.js';
 import { Ledger, type Call, type Sent } from './ledger.js';
 import type { ShapeWatch } from './shape-watch.js';
 import type { Observer } from './target.js';
-import { answeredNotificationFault, frameFault, strayFault, type Channel } from './wire-faults.js';
+import {
+  answeredNotificationFault,
+  contentTypeFault,
+  frameFault,
+  strayFault,
+  type Channel,
+} from './wire-faults.js';
+
+const REPLY_TYPE = /^\s*(application\/json|text\/event-stream)\s*(;|$)/i;
 
 export interface WatchListener {
   answered(call: Call): void;
@@ -48,8 +56,10 @@ export class WireWatch {
     const { messages, flaw, detail } = readFrame(frame);
     const { text } = frame;
     if (on && isRefusal(on.head)) {
-      // The body of an HTTP error may be anything; a JSON-RPC response in it is the answer.
-      if (!flaw) for (const message of messages) this.route(message, text.length, on);
+      // The body of an HTTP error may be anything. A JSON-RPC error in it is the answer, but a
+      // result is not: no client would read it.
+      const readable = flaw ? [] : messages.filter(({ result }) => result === undefined);
+      for (const message of readable) this.route(message, text.length, on);
       return;
     }
     if (flaw === 'blank' && this.channel === 'body') return;
@@ -59,6 +69,9 @@ export class WireWatch {
     if (flaw) {
       this.report(frameFault(this.assumed, this.channel, { flaw, text, detail }));
       if (/"jsonrpc"|'jsonrpc'/.test(text.slice(0, 1000))) this.botched++;
+    } else if (on?.head && on.calls.length > 0) {
+      const type = on.head.headers['content-type'];
+      if (!REPLY_TYPE.test(type ?? '')) this.report(contentTypeFault(this.assumed, type));
     }
     for (const message of messages) this.route(message, text.length / messages.length, on, !!flaw);
   }
