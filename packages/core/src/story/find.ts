@@ -13,6 +13,7 @@ export interface StoryFile {
 }
 
 const STORY_NAME = /_test\.ya?ml$/i;
+const NEARLY_STORY_NAME = /(^tests?[._-].*|[._-](tests?|spec))\.ya?ml$/i;
 const YAML_FILE = /^(.*\.ya?ml)(?::(\d+)(?::\d+)?)?$/i;
 const GLOB = /[*?]|\[.+]|\{.+,.+}/;
 /** Looking for left-out stories is a courtesy, and must not cost a walk of a whole disk. */
@@ -84,6 +85,7 @@ export async function findStories(
   const show = (path: string): string => relative(folder, path).split(sep).join('/') || '.';
   const found = new Map<string, number[] | undefined>();
   const leftOut: string[] = [];
+  const nearMisses: string[] = [];
   const problems: Problem[] = [];
   const none = (message: string, hint?: string): void =>
     void problems.push({ code: 'no-stories', message, hint });
@@ -93,6 +95,7 @@ export async function findStories(
     const below = storiesBelow(path, !recursive);
     (recursive ? stories : leftOut).push(...below);
     for (const story of stories) found.set(story, undefined);
+    nearMisses.push(...others.filter((other) => NEARLY_STORY_NAME.test(basename(other))));
     if (stories.length > 0) return;
     const misnamed = others.find((other) => YAML_FILE.test(other) && !/assay\.ya?ml$/.test(other));
     const naming = `a story file is named *_test.yaml${misnamed ? `, which ${basename(misnamed)} is not` : ''}`;
@@ -132,17 +135,24 @@ export async function findStories(
   if (problems.length > 0) throw new AssayError('input', problems);
 
   const files = [...found].map(([path, lines]) => ({ path, shownAs: show(path), lines }));
-  const unrun = [...new Set(leftOut)].filter((path) => !found.has(path));
-  if (unrun.length === 0) return { files };
-  const folders = [...new Set(unrun.map((path) => show(dirname(path))))];
-  const where = listed(
-    folders.length > 3 ? [...folders.slice(0, 3), `${folders.length - 3} more`] : folders,
-  );
-  return {
-    files,
-    note: `left out ${count(unrun.length, 'story file')} in ${where}: --recursive runs subfolders too`,
-  };
+  const unrun = (paths: string[]): string[] =>
+    [...new Set(paths)].filter((path) => !found.has(path));
+  const [deeper, misnamed] = [unrun(leftOut), unrun(nearMisses)];
+  const notes: string[] = [];
+  if (deeper.length > 0) {
+    const where = listedFew([...new Set(deeper.map((path) => show(dirname(path))))]);
+    notes.push(
+      `left out ${count(deeper.length, 'story file')} in ${where}: --recursive runs subfolders too`,
+    );
+  }
+  if (misnamed.length > 0) {
+    notes.push(`left out ${listedFew(misnamed.map(show))}: a story file is named *_test.yaml`);
+  }
+  return { files, note: notes.join('; ') || undefined };
 }
+
+const listedFew = (names: string[]): string =>
+  listed(names.length > 3 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
 
 async function expand(pattern: string, cwd: string): Promise<string[]> {
   const { glob } = await import('tinyglobby');
