@@ -7,8 +7,8 @@ export class Assignment {
   readonly #fits: (claimant: number, item: number) => boolean;
   readonly #owners = new Map<number, number>();
   readonly #held = new Map<number, number>();
-  /** How many at the start of each list of candidates are taken. A taken item stays taken. */
-  readonly #taken = new Map<readonly number[], number>();
+  /** What may still be free of each list of candidates; backwards, as removal is cheap at the end. */
+  readonly #free = new Map<readonly number[], number[]>();
 
   constructor(
     candidatesOf: (claimant: number) => readonly number[],
@@ -52,11 +52,11 @@ export class Assignment {
 
   #takeFree(claimant: number): boolean {
     const candidates = this.#candidatesOf(claimant);
-    let start = this.#taken.get(candidates) ?? 0;
-    while (start < candidates.length && !this.isFree(candidates[start] as number)) start += 1;
-    this.#taken.set(candidates, start);
-    for (let index = start; index < candidates.length; index += 1) {
-      const item = candidates[index] as number;
+    const free = this.#free.get(candidates) ?? [...candidates].reverse();
+    this.#free.set(candidates, free);
+    for (let index = free.length - 1; index >= 0; index -= 1) {
+      const item = free[index] as number;
+      if (!this.isFree(item)) free.splice(index, 1);
       if (!this.isFree(item) || !this.#fits(claimant, item)) continue;
       this.#give(claimant, item);
       return true;
