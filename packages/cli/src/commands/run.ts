@@ -2,7 +2,7 @@ import { run, type JobEvent } from '@mcp-assay/core';
 import type { Flags } from '../flags/flag.js';
 import { reportFlags } from '../flags/report.js';
 import { targetFlags, targetOf } from '../flags/target.js';
-import { on, text } from '../flags/values.js';
+import { on, oneOf, text } from '../flags/values.js';
 import { report } from '../reporters/report.js';
 import { rerunLines } from '../rerun/line.js';
 import type { Command } from './command.js';
@@ -16,6 +16,12 @@ const storyFlags = {
   },
   recursive: { about: 'also run the stories in subfolders', read: on },
   bail: { about: 'stop after the first failed case', read: on },
+  isolate: {
+    takes: 'SCOPE',
+    about: 'make the server and its sandbox anew for each run, file or case (default: run)',
+    rerun: true,
+    read: oneOf('run', 'file', 'case'),
+  },
   list: { about: 'check the stories and list their cases; needs no server', read: on },
   'no-handshake': {
     about: 'send no initialize request that the stories do not send themselves',
@@ -25,10 +31,14 @@ const storyFlags = {
 } satisfies Flags;
 
 export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof reportFlags> = {
-  usage: ['[PATH...] [flags] [--] COMMAND [ARGS...]', '[PATH...] [flags] --url URL'],
+  usage: [
+    '[PATH...] [flags] [--] COMMAND [ARGS...]',
+    '[PATH...] [flags] --url URL',
+    '[PATH...] [flags] [--server NAME]...',
+  ],
   about: [
     'Runs stories against a server. A PATH is a folder with `*_test.yaml` files, a story file, a ' +
-      'glob, or `FILE:LINE` for one case. Without a PATH, the stories of the current folder run.',
+      'glob, or `FILE:LINE` for one case. Without a PATH, the `stories` of `assay.yaml` run, or else those of the current folder. A bare `run` tests every server of `assay.yaml`.',
     "Everything from COMMAND on is the server's own, flags included, and no shell reads it. " +
       'Without `--`, COMMAND starts at the first word after the first PATH that is no folder, ' +
       'glob or story file. With no PATH before `--`, a folder right after it is the PATH.',
@@ -45,6 +55,10 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
       line: 'run tests --url http://localhost:3000/mcp -- go run . --port 3000',
     },
     {
+      about: 'Test two servers of assay.yaml on every revision that they support',
+      line: 'run --server node --server python --protocol all',
+    },
+    {
       about: 'Run one case and watch the messages',
       line: 'run tests/sum_test.yaml:6 -v -- python server.py',
     },
@@ -58,13 +72,16 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
   act(line) {
     const { flags } = line;
     const { paths, command } = pathsAndCommand(line);
+    const secrets = new Map<string, string>();
     const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
       run({
-        target: targetOf(flags, command),
+        ...targetOf(flags, command),
+        onSecret: (value, name) => secrets.set(value, secrets.get(value) ?? name),
         paths,
         recursive: flags.recursive,
         grep: flags.grep,
         bail: flags.bail,
+        isolate: flags.isolate,
         list: flags.list,
         handshake: !flags['no-handshake'],
         strict: flags.strict,
@@ -75,7 +92,7 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
       choices: flags.reporter,
       verbose: flags.verbose,
       listing: flags.list,
-      rerun: rerunLines(line.repeated, command),
+      rerun: rerunLines(line.repeated, command, secrets),
       serverHint: () => guessedCommandHint(line),
     });
   },

@@ -1,9 +1,21 @@
-import type { TargetOptions } from '@mcp-assay/core';
+import type { JobOptions } from '@mcp-assay/core';
 import type { Flags, FlagValues } from './flag.js';
-import { deadline, duration, header, on, size, text, variable } from './values.js';
+import { deadline, duration, header, names, on, size, text, variable } from './values.js';
 
 /** How every command is told which server to test. The engine checks that they fit together. */
 export const targetFlags = {
+  server: {
+    takes: 'NAME',
+    about: 'test this server of assay.yaml or --config; may be repeated',
+    rerun: true,
+    read: names,
+  },
+  config: {
+    takes: 'FILE',
+    about: "read the servers from this file, or from an MCP client's JSON (default: assay.yaml)",
+    rerun: true,
+    read: text,
+  },
   url: {
     short: 'u',
     takes: 'URL',
@@ -34,7 +46,8 @@ export const targetFlags = {
   },
   protocol: {
     takes: 'REVISION',
-    about: 'speak this revision of MCP, such as 2025-11-25 (default: auto)',
+    about:
+      'speak this revision of MCP, such as 2025-11-25, or all that the server has (default: auto)',
     rerun: true,
     read: text,
   },
@@ -67,8 +80,8 @@ export const targetFlags = {
 export function targetOf(
   flags: FlagValues<typeof targetFlags>,
   command: readonly string[],
-): TargetOptions {
-  return {
+): Pick<JobOptions, 'target' | 'servers' | 'config'> {
+  const target = {
     command: command.length > 0 ? command : undefined,
     url: flags.url,
     headers: flags.header,
@@ -83,4 +96,5 @@ export function targetOf(
     stopTimeoutMs: flags['stop-timeout'],
     maxMessageBytes: flags['max-message'],
   };
+  return { target, servers: flags.server, config: flags.config };
 }

@@ -1,4 +1,4 @@
-import { parseDuration } from '@mcp-assay/core';
+import { parseDuration, suggest } from '@mcp-assay/core';
 import { refuse } from './flag.js';
 
 type Pairs = Readonly<Record<string, string>>;
@@ -11,6 +11,16 @@ export const on = (): boolean => true;
 /** An empty value is nearly always a shell variable that was not set. */
 export function text(value: string): string {
   return value === '' ? refuse('has an empty value') : value;
+}
+
+export function names(value: string, earlier: readonly string[] = []): readonly string[] {
+  return [...new Set([...earlier, text(value)])];
+}
+
+export function oneOf<const Word extends string>(...words: Word[]): (value: string) => Word {
+  return (value) =>
+    words.find((word) => word === value) ??
+    refuse(`has no choice "${value}"`, suggest(value, words, 'choices'));
 }
 
 export function duration(value: string): number {

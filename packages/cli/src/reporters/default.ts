@@ -10,6 +10,7 @@ import {
 } from '@mcp-assay/core';
 import type { Colours } from '../system/terminal.js';
 import { drawError } from './error.js';
+import { drawMatrix, Matrix } from './matrix.js';
 import { Progress } from './progress.js';
 import type { Reporter } from './reporter.js';
 
@@ -23,6 +24,7 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
   const { colours } = out;
   const progress = new Progress(colours);
   const failures: CaseInfo[] = [];
+  const matrix = new Matrix();
   let planned = 0;
   let afterGap = true;
   let skips: { reason?: string; length: number } = { length: 0 };
@@ -43,6 +45,7 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
   }
 
   function showCase(result: CaseResult): void {
+    matrix.add(result);
     if (result.status !== 'skipped' || result.reason !== skips.reason) endSkips();
     if (result.status === 'failed') {
       if (failures.length < RECALLED_FAILURES) failures.push(result);
@@ -53,7 +56,7 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
       const reason = result.reason ? colours.dim(` (${escapeText(result.reason)})`) : '';
       line(`${colours.yellow('skip')} ${title(result, colours)}${reason}`);
     } else if (!out.live || verbose || planned <= SCREENFUL || result.verdict !== null) {
-      line(`${colours.green('ok')}   ${title(result, colours)}${verdictOf(result)}`);
+      line(`${colours.green('ok')}   ${title(result, colours)}${verdictOf(result, colours)}`);
     }
   }
 
@@ -63,11 +66,14 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
     if (listing && summary.ok) return;
     const tally = drawTally(summary, listing ? 0 : planned, colours);
     if (tally && !afterGap) line('');
+    afterGap = true;
     if (planned > SCREENFUL && failures.length > 0) {
       for (const failure of failures) line(`${colours.red('failed')} ${title(failure, colours)}`);
       if (summary.failed > failures.length) line(`and ${summary.failed - failures.length} more`);
       line('');
+      afterGap = true;
     }
+    if (!matrix.isEmpty) block(drawMatrix(matrix.cells(), colours));
     if (tally) line(tally);
     // Scripts compare this line as it is, also when colours are forced into a pipe.
     const paint = out.live ? (summary.ok ? colours.green : colours.red) : String;
@@ -90,6 +96,9 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
         return block(drawFinding(event.finding, colours));
       case 'note':
         return line(`${colours.cyan('note')} ${escapeText(event.message)}`);
+      case 'kept':
+        endSkips();
+        return line(`  ${colours.dim('kept')}   ${escapeText(event.path)}`);
       case 'error':
         if (toFile) for (const problem of event.problems) out.write(drawError(problem, colours));
         return;
@@ -99,12 +108,15 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
   };
 };
 
-function title({ file, line, name }: CaseInfo, colours: Colours): string {
-  return `${colours.dim(`${escapeText(file)}:${line} ›`)} ${escapeText(name)}`;
+function title({ file, line, name, server, protocol }: CaseInfo, colours: Colours): string {
+  const where = [server, protocol].filter((part) => part !== undefined).join(' ');
+  const label = where && ` ${colours.cyan(`[${escapeText(where)}]`)}`;
+  return `${colours.dim(`${escapeText(file)}:${line} ›`)} ${escapeText(name)}${label}`;
 }
 
-function verdictOf({ verdict }: CaseResult): string {
-  return verdict === null ? '' : ` → ${escapeText(verdict)}`;
+function verdictOf({ verdict, note }: CaseResult, colours: Colours): string {
+  const remark = note ? colours.dim(` (${escapeText(note.trim())})`) : '';
+  return verdict === null ? remark : ` → ${escapeText(verdict)}${remark}`;
 }
 
 function drawFailure(result: CaseResult, colours: Colours, rerun: string | undefined): string {
@@ -119,7 +131,7 @@ function drawFailure(result: CaseResult, colours: Colours, rerun: string | undef
     return renderProblem({ ...problem, sent, stderr, rerun: next ? undefined : rerun }, colours);
   });
   const heading = `${colours.bold(colours.red('FAIL'))} ${title(place, colours)}`;
-  return [heading + verdictOf(result), ...drawn].join('\n\n');
+  return [heading + verdictOf(result, colours), ...drawn].join('\n\n');
 }
 
 function drawFinding(finding: Finding, colours: Colours): string {

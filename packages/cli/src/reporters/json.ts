@@ -1,4 +1,5 @@
 import { escapeText, type CaseInfo, type CaseResult } from '@mcp-assay/core';
+import { Matrix } from './matrix.js';
 import type { Reporter } from './reporter.js';
 
 export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
@@ -7,6 +8,8 @@ export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
   const findings: object[] = [];
   const errors: object[] = [];
   const notes: string[] = [];
+  const kept: object[] = [];
+  const matrix = new Matrix();
 
   // JSON leaves some characters raw that a terminal obeys; escaping them changes no value.
   const json = (value: unknown): string => escapeText(JSON.stringify(value));
@@ -18,15 +21,33 @@ export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
   };
   const shapeCase = (result: CaseResult): object => {
     const { name, file, line, status, verdict, problems, reason, tags, ms } = result;
+    const { server, protocol, revision, note } = result;
     const again = status === 'failed' ? rerun?.(result) : undefined;
     const time = Math.round(ms * 10) / 10;
-    return { name, file, line, status, verdict, problems, reason, tags, ms: time, rerun: again };
+    return {
+      name,
+      file,
+      line,
+      server,
+      protocol,
+      revision,
+      status,
+      verdict,
+      note,
+      problems,
+      reason,
+      tags,
+      ms: time,
+      rerun: again,
+    };
   };
 
   return (event) => {
+    if (event.type === 'case-end') matrix.add(event.case);
     if (event.type === 'plan') planned = event.cases;
     else if (event.type === 'case-end') cases.push(event.case);
     else if (event.type === 'note') notes.push(event.message);
+    else if (event.type === 'kept') kept.push({ path: event.path, server: event.server });
     else if (event.type === 'finding') {
       const { code, severity, ...rest } = event.finding;
       findings.push({ rule: code, severity, ...rest });
@@ -42,6 +63,8 @@ export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
       writeList('findings', findings);
       writeList('errors', errors);
       writeList('notes', notes);
+      writeList('kept', kept);
+      if (!matrix.isEmpty) writeList('matrix', matrix.cells());
       out.write('\n}\n');
     }
   };

@@ -2,24 +2,43 @@ import type { CaseInfo } from '@mcp-assay/core';
 import { relative } from 'node:path';
 import type { Line } from '../flags/parse.js';
 import { findProgram } from '../system/programs.js';
-import { hideSecrets } from './secrets.js';
+import { hideSecrets, type KnownSecrets } from './secrets.js';
 import { quote } from './shell.js';
 
-/** Makes, for any case, the line that runs it again when pasted into a shell in the same folder. */
+/**
+ * Makes, for any case, the line that runs it again when pasted into a shell in the same folder.
+ * `secrets` may grow while the job runs.
+ */
 export function rerunLines(
   flags: Line['repeated'],
   command: readonly string[],
+  secrets: KnownSecrets,
 ): (info: CaseInfo) => string {
   let start: string | undefined;
-  let target: string[] | undefined;
-  return ({ file, line }) => {
+  return (info) => {
     start ??= ownCommand()
       .map((word) => quote([word]))
       .join(' ');
-    target ??= hideSecrets(targetWords(flags, command), process.env).map((word) => quote(word));
-    const path = `${file.startsWith('-') ? './' : ''}${file}:${line}`;
+    const words = targetWords(flagsFor(info, flags), command);
+    const target = hideSecrets(words, secrets, process.env).map((word) => quote(word));
+    const path = `${info.file.startsWith('-') ? './' : ''}${info.file}:${info.line}`;
     return [start, 'run', quote([path]), ...target].join(' ');
   };
+}
+
+/**
+ * The flags that counted, narrowed to the case's own server and revision. One that a later flag
+ * replaced never reached the job, so a secret in it would not be known.
+ */
+function flagsFor({ server, protocol }: CaseInfo, flags: Line['repeated']): Line['repeated'] {
+  const own = Object.entries({ server, protocol }).flatMap(([name, text]) =>
+    text === undefined ? [] : { name, text },
+  );
+  const keyOf = ({ name, text = '' }: Line['repeated'][number]): string => {
+    if (name === 'header') return `header ${text.split(':')[0]?.toLowerCase()}`;
+    return name === 'env' ? `env ${text.split('=')[0]}` : name;
+  };
+  return [...new Map([...flags, ...own].map((flag) => [keyOf(flag), flag])).values()];
 }
 
 function targetWords(flags: Line['repeated'], command: readonly string[]): string[] {

@@ -1,3 +1,4 @@
+import { ELLIPSIS } from '../diagnostic/describe.js';
 import { AssayError, type Problem } from '../diagnostic/problem.js';
 import { ProcessTree, describeExit, type Stopped } from '../process/tree.js';
 import type { HttpOptions } from '../transport/http-client.js';
@@ -9,23 +10,50 @@ import type { Observer, Target } from './target.js';
 
 export const INTERRUPTED: Problem = { code: 'interrupted', message: 'the run was interrupted' };
 
+const LONGEST_LINE = 65_536;
+
+/** Passes text on in whole lines: a secret that comes in two pieces would not be recognised. */
+function byLines(pass: (text: string) => void): { write: (text: string) => void; end: () => void } {
+  let rest = '';
+  const passUpTo = (end: number): void => {
+    if (end > 0) pass(rest.slice(0, end));
+    rest = rest.slice(end);
+  };
+  return {
+    write(text) {
+      rest += text;
+      passUpTo(rest.lastIndexOf('\n') + 1);
+      if (rest.length <= LONGEST_LINE) return;
+      // Redaction looks for the halves of a secret on either side of an ellipsis.
+      pass(rest + ELLIPSIS);
+      rest = ELLIPSIS;
+    },
+    end: () => passUpTo(rest.length),
+  };
+}
+
 /**
  * A target brought to life. Over HTTP one process serves every connection; on stdio each
  * connection is a process. Whatever has ended is started again for the next connection.
  */
 export class Server {
-  readonly target: Target;
   readonly shapes: ShapeWatch;
   private readonly observer: Observer;
   private readonly connections = new Set<Connection>();
   private readonly trees = new Set<ProcessTree>();
+  private current: Target;
   private shared: ProcessTree | undefined;
 
   constructor(target: Target, observer: Observer) {
-    this.target = target;
+    this.current = target;
     this.observer = observer;
     this.shapes = new ShapeWatch(observer);
     observer.signal.addEventListener('abort', this.interrupt);
+  }
+
+  /** As it was last started and reached. */
+  get target(): Target {
+    return this.current;
   }
 
   /** Rejects if the server cannot be started or reached. */
@@ -34,12 +62,15 @@ export class Server {
     let connection: Connection;
     if (target.url === undefined) {
       const tree = await this.launch();
+      await this.renewHeaders(tree);
       const open = (listener: TransportListener): Transport =>
         new StdioTransport(tree, target, listener);
       connection = await Connection.open({ observer, shapes, tree, open }, 'stdout');
     } else {
-      const http: HttpOptions = { ...target, url: new URL(target.url) };
-      const tree = target.command && (await this.serve(http));
+      const url = new URL(target.url);
+      const tree = target.command && (await this.serve({ ...target, url }));
+      await this.renewHeaders(tree);
+      const http: HttpOptions = { ...this.target, url };
       const open = (listener: TransportListener): Promise<Transport> => this.dial(http, listener);
       connection = await Connection.open({ observer, shapes, tree, open }, 'body');
     }
@@ -73,20 +104,45 @@ export class Server {
     for (const connection of this.connections) connection.lose(INTERRUPTED);
   };
 
+  private async renewHeaders(tree: ProcessTree | undefined): Promise<void> {
+    const { renewal } = this.target;
+    if (!renewal) return;
+    const gone = new AbortController();
+    void tree?.exited.then(() => gone.abort());
+    try {
+      const headers = await renewal.headers(gone.signal);
+      this.current = { ...this.current, headers };
+    } catch (error) {
+      if (this.observer.signal.aborted) throw new AssayError('server', INTERRUPTED);
+      const problem = error instanceof AssayError && error.problems[0];
+      if (!problem || !tree) throw error;
+      const stderr = tree.log.tail();
+      if (!tree.exit) throw new AssayError('server', { ...problem, stderr });
+      const message = `the server ${describeExit(tree.exit)} while ${problem.message}`;
+      throw new AssayError('server', { code: 'server-exited', message, stderr });
+    }
+  }
+
   private async launch(): Promise<ProcessTree> {
+    const renewed = await this.target.renewal?.launch();
+    this.current = { ...this.current, ...renewed };
     const { command = [], cwd, env, url } = this.target;
     const { trace, signal } = this.observer;
     if (signal.aborted) throw new AssayError('server', INTERRUPTED);
+    const log = trace && byLines((text) => trace('log', text));
     const tree = await ProcessTree.start({
       command,
       cwd,
       env: { ...process.env, ...env },
       stdoutIsLog: url !== undefined,
-      onLog: trace && ((text) => trace('log', text)),
+      onLog: log?.write,
     });
     this.trees.add(tree);
     trace?.('process', `started ${command.join(' ')} (pid ${tree.pid})`);
-    void tree.exited.then((exit) => trace?.('process', `pid ${tree.pid} ${describeExit(exit)}`));
+    void tree.exited.then((exit) => {
+      log?.end();
+      trace?.('process', `pid ${tree.pid} ${describeExit(exit)}`);
+    });
     return tree;
   }
 

@@ -19,6 +19,18 @@ export interface Target {
   readonly startTimeoutMs: number;
   readonly stopTimeoutMs: number;
   readonly maxMessageBytes: number;
+  readonly renewal?: Renewal;
+}
+
+/** The parts of a target that may differ from one start to the next. */
+export interface Renewal {
+  /** Asked before each process is started. */
+  launch(): Promise<Pick<Target, 'command' | 'env'>>;
+  /**
+   * Asked before each connection, once the server is up. It may have to wait for a file, and
+   * rejects when that does not come or `gone` aborts.
+   */
+  headers(gone?: AbortSignal): Promise<Headers>;
 }
 
 /** Whoever uses a server, as the client layer sees them. */

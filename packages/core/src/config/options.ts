@@ -1,3 +1,29 @@
+import type { Json } from '../json/value.js';
+
+/** A variable whose value is in a file, which the server may write itself. Always a secret. */
+export interface FileVariable {
+  readonly file: string;
+  /** A path into the file's JSON. Without one the value is the file's text, trimmed. */
+  readonly json?: string;
+}
+
+/** A mode is octal text, such as `0600`. The keys of the three maps are paths in the sandbox. */
+export interface SandboxOptions {
+  /** Makes the sandbox the server's home folder. */
+  readonly home?: boolean;
+  readonly copy?: Readonly<
+    Record<string, string | { readonly from: string; readonly mode?: string }>
+  >;
+  readonly link?: Readonly<Record<string, string>>;
+  /** A key that ends in a slash makes a folder. */
+  readonly write?: Readonly<
+    Record<
+      string,
+      string | null | { readonly text?: string; readonly json?: Json; readonly mode?: string }
+    >
+  >;
+}
+
 /** How a user names a server and says how to treat it. The same for every job. */
 export interface TargetOptions {
   /** The program and its arguments. No shell reads them. */
@@ -13,7 +39,7 @@ export interface TargetOptions {
   readonly insecure?: boolean;
   /** `stdio`, `http` or `sse`. By default `http` where there is a URL, else `stdio`. */
   readonly transport?: string;
-  /** `auto` (the default) or a revision. */
+  /** `auto` (the default), `all` or a revision. */
   readonly protocol?: string;
   /** For each step; 10 s by default. */
   readonly timeoutMs?: number;
@@ -23,11 +49,21 @@ export interface TargetOptions {
   readonly stopTimeoutMs?: number;
   /** 64 MiB by default. */
   readonly maxMessageBytes?: number;
+  readonly vars?: Readonly<Record<string, Json | FileVariable>>;
+  /** `true` is an empty one. */
+  readonly sandbox?: boolean | SandboxOptions;
 }
 
 /** What every job takes. */
 export interface JobOptions {
+  /** With a command or URL, a server of its own. It is laid over any configured server. */
   readonly target: TargetOptions;
+  /** Names of configured servers. */
+  readonly servers?: readonly string[];
+  /** An `assay.yaml` or an MCP client's JSON file; by default the `assay.yaml` in `folder`. */
+  readonly config?: string;
+  /** Hears of each secret and what it is called, for a caller that prints words of its own. */
+  readonly onSecret?: (value: string, name: string) => void;
   /** Where relative paths start; the process's own folder by default. */
   readonly folder?: string;
   /** Makes warnings fail. */

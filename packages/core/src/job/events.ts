@@ -11,12 +11,20 @@ export interface CaseInfo {
   readonly file: string;
   readonly line: number;
   readonly tags: readonly string[];
+  /** Set when the job has several servers. */
+  readonly server?: string;
+  /** Set when the job is repeated for several revisions. */
+  readonly protocol?: string;
 }
 
 export interface CaseResult extends CaseInfo {
   readonly status: 'passed' | 'failed' | 'skipped';
   /** What a probe found. */
   readonly verdict: string | null;
+  /** What the story says about that verdict. */
+  readonly note?: string;
+  /** The revision that it ran on. */
+  readonly revision?: string;
   readonly problems: readonly Problem[];
   /** Why it was skipped. */
   readonly reason?: string;
@@ -45,6 +53,8 @@ export type JobEvent =
   | { readonly type: 'finding'; readonly finding: Finding }
   /** One line that the user should see and that changes no verdict. */
   | { readonly type: 'note'; readonly message: string }
+  /** A sandbox was left in place after a failure. */
+  | { readonly type: 'kept'; readonly path: string; readonly server?: string }
   /** Only where the job was asked to trace. */
   | { readonly type: 'wire'; readonly entry: WireEntry }
   /** The job cannot go on. */

@@ -8,21 +8,32 @@ import { Secrets } from './secrets.js';
 
 const MAX_FINDINGS = 1000;
 const MAX_TRACED_CHARACTERS = 100_000;
+/** Of the wire, while events are held back from a server that floods. */
+const MAX_HELD_CHARACTERS = 32_000_000;
+const ENTRY_OVERHEAD = 200;
+
+const weightOf = (event: JobEvent): number =>
+  event.type === 'wire' ? event.entry.text.length + ENTRY_OVERHEAD : 0;
 
 /** What every job has: one stream of events with the secrets taken out, and a tally of them. */
 export class Job {
-  readonly secrets = new Secrets();
+  readonly secrets: Secrets;
   readonly folder: string;
   readonly signal: AbortSignal;
   readonly trace: Trace | undefined;
   readonly tally = { passed: 0, failed: 0, skipped: 0, errors: 0, warnings: 0 };
   private readonly causes = new Set<string>();
   private readonly deliver: (event: JobEvent) => void;
+  /** Events that wait, behind the holds that came before them. */
+  private readonly held: (JobEvent | { readonly type: 'hold'; released: boolean })[] = [];
+  private heldCharacters = 0;
+  private overflowing = false;
 
   constructor(options: JobOptions, signal: AbortSignal, deliver: (event: JobEvent) => void) {
     this.folder = options.folder ?? process.cwd();
     this.signal = signal;
     this.deliver = deliver;
+    this.secrets = new Secrets(options.onSecret);
     this.secrets.addTarget(options.target);
     const trace: Trace = (kind, text) => {
       const entry = { kind, text: clip(text, MAX_TRACED_CHARACTERS), at: Date.now() };
@@ -34,7 +45,42 @@ export class Job {
   emit(event: JobEvent): void {
     if (event.type === 'case-end') this.tally[event.case.status]++;
     if (event.type === 'finding') this.tally[`${event.finding.severity}s`]++;
-    this.deliver(this.secrets.isEmpty ? event : redact(event, this.secrets));
+    if (event.type === 'wire' && this.heldCharacters > MAX_HELD_CHARACTERS) {
+      const message = 'a part of the wire is not shown: too much came at once';
+      if (!this.overflowing) this.held.push({ type: 'note', message });
+      this.overflowing = true;
+      return;
+    }
+    this.held.push(event);
+    this.heldCharacters += weightOf(event);
+    this.flush();
+  }
+
+  /**
+   * Holds back the events from now on until the returned function is called. They are redacted
+   * only then, so a secret that is learnt meanwhile stays out of them too.
+   */
+  hold(): () => void {
+    const hold = { type: 'hold' as const, released: false };
+    this.held.push(hold);
+    return () => {
+      hold.released = true;
+      this.flush();
+    };
+  }
+
+  /** Delivers the events up to the first hold, or all of them when the job is `over`. */
+  flush({ over = false } = {}): void {
+    const stop = over ? -1 : this.held.findIndex((it) => it.type === 'hold' && !it.released);
+    const due = this.held.splice(0, stop === -1 ? Infinity : stop);
+    if (due.length === 0) return;
+    this.overflowing = false;
+    this.secrets.refresh();
+    for (const event of due) {
+      if (event.type === 'hold') continue;
+      this.heldCharacters -= weightOf(event);
+      this.deliver(this.secrets.isEmpty ? event : redact(event, this.secrets));
+    }
   }
 
   /** Reports a finding, unless one with the same code and cause has been reported. */
@@ -55,11 +101,18 @@ function redact(event: JobEvent, secrets: Secrets): JobEvent {
     case 'case-start':
       return { ...event, case: { ...event.case, name: text(event.case.name) } };
     case 'case-end': {
-      const { name, reason } = event.case;
+      const { name, reason, note, verdict } = event.case;
       const problems = event.case.problems.map((problem) => secrets.redactProblem(problem));
       return {
         ...event,
-        case: { ...event.case, name: text(name), reason: reason && text(reason), problems },
+        case: {
+          ...event.case,
+          name: text(name),
+          reason: reason && text(reason),
+          note: note && text(note),
+          verdict: verdict && text(verdict),
+          problems,
+        },
       };
     }
     case 'finding':
@@ -73,6 +126,7 @@ function redact(event: JobEvent, secrets: Secrets): JobEvent {
         ...event,
         problems: event.problems.map((problem) => secrets.redactProblem(problem)),
       };
+    case 'kept':
     case 'end':
       return event;
   }
@@ -107,6 +161,7 @@ export async function* runJob(
       if (!job.signal.aborted) job.emit({ type: 'error', blame, problems });
     });
   const finished = (): void => {
+    job.flush({ over: true });
     over = true;
     wake();
   };

@@ -1,12 +1,14 @@
 import { unescape } from 'node:querystring';
+import { credentialsIn, credentialsInHeader } from '../config/credentials.js';
 import type { TargetOptions } from '../config/options.js';
 import { ELLIPSIS } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
 
 const MASK = '[redacted]';
-const CREDENTIAL = /auth|token|secret|passw|credential|cookie|(^|[-_]|api)key$|signature/i;
 /** A shorter text would be found all over ordinary output. */
 const TELLING_LENGTH = 4;
+/** A shorter value of a variable or flag is as likely a setting, as in `--auth none`. */
+const SETTING_LENGTH = 8;
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
@@ -14,15 +16,24 @@ const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\
 export class Secrets {
   private forms: string[] = [];
   private pattern: RegExp | undefined;
+  private readonly watchers = new Set<() => void>();
+  private readonly tell: ((value: string, name: string) => void) | undefined;
+
+  constructor(tell?: (value: string, name: string) => void) {
+    this.tell = tell;
+  }
 
   get isEmpty(): boolean {
     return this.pattern === undefined;
   }
 
-  add(secret: string): void {
+  add(secret: string, name = 'secret'): void {
     if (secret.trim() === '' || this.forms.includes(secret)) return;
+    this.tell?.(secret, name);
     const escaped = JSON.stringify(secret).slice(1, -1);
     const forms = [secret, secret.trim(), escaped, JSON.stringify(escaped).slice(1, -1)];
+    // A log is shown line by line, and a key in PEM form has many.
+    forms.push(...secret.split(/\s*\n\s*/).filter((line) => line.length >= 2 * SETTING_LENGTH));
     forms.push(new URLSearchParams({ '': secret }).toString().slice(1));
     forms.push(encodeURIComponent(Buffer.from(secret).toString()));
     this.forms = [...new Set([...this.forms, ...forms])].sort((a, b) => b.length - a.length);
@@ -33,28 +44,38 @@ export class Secrets {
   }
 
   addHeader(name: string, value: string): void {
-    if (!CREDENTIAL.test(name)) return;
-    if (/cookie/i.test(name)) {
-      for (const pair of value.split(';')) this.add(pair.slice(pair.indexOf('=') + 1));
-    } else this.add(value.replace(/^(Bearer|Basic|Token|DPoP) +/i, ''));
+    for (const found of credentialsInHeader(name, value)) this.add(found.value, found.name);
   }
 
   /** Adds what is plainly a credential in the description of a target. */
-  addTarget({ headers = {}, env = {}, url }: TargetOptions): void {
+  addTarget({ headers = {}, env = {}, url, command = [] }: TargetOptions): void {
     for (const [name, value] of Object.entries(headers)) this.addHeader(name, value);
-    for (const [name, value] of Object.entries(env)) {
-      // A short value under such a name is a setting, as in AUTH_MODE=none.
-      if (CREDENTIAL.test(name) && value.length >= 8 && !/_(FILE|PATH|URL|MODE)$/i.test(name))
-        this.add(value);
+    const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    for (const { name, value } of [...credentialsIn(settings), ...credentialsIn(command)]) {
+      if (value.length >= SETTING_LENGTH) this.add(value, name);
+      else this.tell?.(value, name);
     }
-    if (url === undefined || !URL.canParse(url)) return;
-    const { username, password, searchParams } = new URL(url);
-    this.add(password);
-    this.add(unescape(password));
+    if (url === undefined) return;
+    for (const { name, value } of credentialsIn([url])) {
+      this.add(value, name);
+      this.add(unescape(value), name);
+      this.add(unescape(value.replaceAll('+', ' ')), name);
+    }
+    if (!URL.canParse(url)) return;
+    const { username, password } = new URL(url);
     // On the wire they are a Basic credential.
     if (username || password)
       this.add(Buffer.from(unescape(`${username}:${password}`)).toString('base64'));
-    for (const [name, value] of searchParams) if (CREDENTIAL.test(name)) this.add(value);
+  }
+
+  /** Has `look` called before anything is shown, to add what has appeared since. Gives its undo. */
+  watch(look: () => void): () => void {
+    this.watchers.add(look);
+    return () => void this.watchers.delete(look);
+  }
+
+  refresh(): void {
+    for (const look of this.watchers) look();
   }
 
   redact(text: string): string {

@@ -1,0 +1,146 @@
+import { dirname } from 'node:path';
+import { AssayError } from '../diagnostic/problem.js';
+import { Tagged, isMap, type Tree, type TreeMap } from '../json/tagged.js';
+import { isNumeric, type Path } from '../json/value.js';
+import type { YamlDocument } from '../yaml/document.js';
+import { readYamlFile } from '../yaml/read.js';
+import { Reading, type Complain } from '../yaml/reading.js';
+import { environmentValue, fillText, isEnvironment, usesIn } from '../yaml/template.js';
+import { missingEnvironment } from './check.js';
+import type { Config, ConfiguredServer } from './config.js';
+import type { Draft, Place } from './draft.js';
+import { configForm, serverForm } from './form.js';
+import { Mistakes } from './mistakes.js';
+import type { TargetOptions } from './options.js';
+
+/** These are needed before there is a port or a sandbox, so only the environment can fill them. */
+const EARLY = [
+  'insecure',
+  'transport',
+  'protocol',
+  'timeout',
+  'startTimeout',
+  'stopTimeout',
+  'maxMessage',
+];
+
+/** Rejects with every mistake that does not depend on the environment. */
+export async function readAssayFile(path: string, shownAs: string): Promise<Config> {
+  const { documents, problems } = await readYamlFile(path, shownAs);
+  if (problems.length > 0) throw new AssayError('input', problems);
+  const [document, second] = documents;
+  if (!document) return { shownAs, servers: new Map() };
+  if (second) {
+    const position = await second.locate([]);
+    const message = 'a config is one document, but here is a second';
+    throw new AssayError('input', {
+      code: 'invalid-config',
+      message,
+      position,
+      hint: 'remove the --- before it',
+    });
+  }
+
+  const placeOf = (at: Path): Place => ({ document, path: at });
+  const mistakes = new Mistakes();
+  const complain = mistakes.in({ placeOf });
+  if (document.tags.size > 0) refuseTags(document.value, [], complain);
+  await mistakes.refuseIfAny();
+  const config = new Reading(complain, { unfilled: true }).read(configForm, document.value, []);
+  const top = isMap(document.value) ? document.value : {};
+  // A variable in place of one of these would be passed over in silence.
+  const written = { ...top, servers: typeof top.servers === 'string' ? top.servers : {} };
+  if (config) new Reading(complain).read(configForm, written, []);
+  await mistakes.refuseIfAny();
+
+  const folder = dirname(path);
+  const servers = Object.entries(isMap(top.servers) ? top.servers : {}).map(
+    ([name, tree]): [string, ConfiguredServer] => [
+      name,
+      { draft: (found, checkOnly) => draftOf({ name, tree, document, folder }, found, checkOnly) },
+    ],
+  );
+  const shared = { folder, stories: config?.stories, secrets: config?.secrets, placeOf };
+  return { shownAs, servers: new Map(servers), shared };
+}
+
+function refuseTags(tree: Tree, path: Path, complain: Complain): void {
+  if (tree instanceof Tagged) {
+    const hint = 'a config takes no tags; ${env.NAME} reads the environment';
+    complain(path, { code: 'unknown-tag', message: `unknown tag !!${tree.tag}`, hint });
+  } else if (typeof tree === 'object' && tree !== null) {
+    for (const [key, part] of Array.isArray(tree) ? tree.entries() : Object.entries(tree)) {
+      refuseTags(part, [...path, key], complain);
+    }
+  }
+}
+
+interface Entry {
+  readonly name: string;
+  readonly tree: Tree;
+  readonly document: YamlDocument;
+  readonly folder: string;
+}
+
+async function draftOf(
+  { name, tree, document, folder }: Entry,
+  mistakes: Mistakes,
+  checkOnly: boolean,
+): Promise<Draft | undefined> {
+  const root = ['servers', name];
+  const placeOf = (path: Path): Place => ({ document, path: [...root, ...path] });
+  const complain = mistakes.in({ placeOf });
+  const map: TreeMap = isMap(tree) ? { ...tree } : {};
+  for (const key of EARLY) {
+    const value = map[key];
+    if (typeof value !== 'string' || !value.includes('${')) continue;
+    const filled = fillEarly(value, [key], complain, checkOnly);
+    if (filled === undefined) delete map[key];
+    else map[key] = filled === 'true' || filled === 'false' ? filled === 'true' : filled;
+  }
+  for (const key of ['command', 'env', 'headers']) {
+    if (map[key] !== undefined) map[key] = await asWritten(map[key], [...root, key], document);
+  }
+  const server = new Reading(complain).read(serverForm, isMap(tree) ? map : tree, []);
+  if (!server) return undefined;
+  const { stories, secrets, timeout, startTimeout, stopTimeout, maxMessage, description, ...rest } =
+    server;
+  const settings: TargetOptions = {
+    ...rest,
+    timeoutMs: timeout,
+    startTimeoutMs: startTimeout,
+    stopTimeoutMs: stopTimeout,
+    maxMessageBytes: maxMessage,
+  };
+  return { name, settings, folder, stories, secrets, placeOf };
+}
+
+function fillEarly(
+  text: string,
+  path: Path,
+  complain: Complain,
+  checkOnly: boolean,
+): string | undefined {
+  const unmet = usesIn(text).filter(
+    (use) => !isEnvironment(use) || environmentValue(use) === undefined,
+  );
+  for (const use of unmet) {
+    if (!isEnvironment(use)) {
+      const message = `\${${use.name}} cannot be used in ${path[0]}`;
+      complain(path, { code: 'unknown-variable', message, hint: 'only ${env.NAME} can' });
+    } else if (!checkOnly) complain(path, missingEnvironment(use));
+  }
+  return unmet.length > 0 ? undefined : fillText(text, (use) => environmentValue(use) ?? '');
+}
+
+/** An argument `1.10` or `007` is text, whatever number YAML sees in it. */
+async function asWritten(tree: Tree, path: Path, document: YamlDocument): Promise<Tree> {
+  const own = async (part: Tree, key: string | number): Promise<Tree> =>
+    isNumeric(part) ? ((await document.sourceOf([...path, key])) ?? part) : part;
+  if (Array.isArray(tree)) return Promise.all(tree.map(own));
+  if (!isMap(tree)) return tree;
+  const entries = Object.entries(tree).map(
+    async ([key, part]) => [key, await own(part, key)] as const,
+  );
+  return Object.fromEntries(await Promise.all(entries));
+}

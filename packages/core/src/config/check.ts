@@ -1,0 +1,158 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { suggest } from '../diagnostic/nearest.js';
+import type { Problem } from '../diagnostic/problem.js';
+import type { Tree } from '../json/tagged.js';
+import type { Json } from '../json/value.js';
+import type { Complain } from '../yaml/reading.js';
+import {
+  VARIABLE_NAME,
+  environmentValue,
+  isEnvironment,
+  usesIn,
+  type Reference,
+} from '../yaml/template.js';
+import { checkSeeds } from './check-seeds.js';
+import type { Draft } from './draft.js';
+import { readFileVariable } from './file-variable.js';
+import type { Host } from './host.js';
+import type { FileVariable } from './options.js';
+import { BadSetting, resolveTarget } from './target.js';
+import { Values, addSecret, isFileVariable, reach } from './values.js';
+
+const BUILT_IN = ['port', 'sandbox'];
+const RESERVED = [...BUILT_IN, 'sessionId', 'env'];
+
+export function missingEnvironment({ name }: Reference): Problem {
+  return {
+    code: 'missing-environment',
+    message: `the environment variable ${name.slice('env.'.length)} is not set`,
+    hint: `set it, or give a default, as in \${${name}:-value}`,
+  };
+}
+
+function unknownVariable(name: string, known: readonly string[]): Problem {
+  const code = 'unknown-variable';
+  if (name.startsWith('input:')) {
+    const hint = 'give that whole setting with --env or --header instead';
+    return { code, message: `only the client can ask for \${${name}}`, hint };
+  }
+  const hint = /^[A-Z][A-Z\d_]*$/.test(name)
+    ? `write \${env.${name}} to read the environment, or $\${${name}} for the text itself`
+    : suggest(name, known, 'variables');
+  return { code, message: `unknown variable \${${name}}`, hint };
+}
+
+/** Whether every variable can be filled in. */
+function checkVariables({ settings }: Draft, complain: Complain, checkOnly: boolean): boolean {
+  const { vars = {} } = settings;
+  const known = [...BUILT_IN, ...Object.keys(vars)];
+  let sound = true;
+  const refuse: Complain = (...complaint) => {
+    sound = false;
+    complain(...complaint);
+  };
+  for (const [name, value] of Object.entries(vars)) {
+    const invalid = (message: string, hint?: string): void =>
+      refuse(['vars', name], { code: 'invalid-variable', message, hint }, 'key');
+    if (RESERVED.includes(name)) invalid(`\${${name}} is built in`, 'choose another name');
+    else if (!VARIABLE_NAME.test(name))
+      invalid(`${name} cannot name a variable`, 'use letters, digits, _ and -');
+    else if (reach(value, vars).some((use) => use.name === name))
+      invalid(`\${${name}} is made of itself`);
+  }
+  for (const use of usesIn(settings as Tree)) {
+    if (!isEnvironment(use)) {
+      if (!known.includes(use.name)) refuse(use.path, unknownVariable(use.name, known));
+    } else if (environmentValue(use) === undefined) {
+      sound = false;
+      if (!checkOnly) complain(use.path, missingEnvironment(use));
+    }
+  }
+  return sound;
+}
+
+/** The secrets that come from the environment, which are known before anything is filled in. */
+function addEnvironmentSecrets(
+  { settings, secrets: listed = [] }: Draft,
+  secrets: Host['secrets'],
+): void {
+  const sensitive = [settings.headers, listed.map((name) => `\${${name}}`)];
+  for (const { name } of reach(sensitive, settings.vars).filter(isEnvironment)) {
+    secrets.add(environmentValue({ name }) ?? '', name.slice('env.'.length));
+  }
+}
+
+/** Finds every mistake that can be known before the server has a port and a sandbox. */
+export function checkDraft(
+  draft: Draft,
+  secrets: Host['secrets'],
+  complain: Complain,
+  checkOnly: boolean,
+): void {
+  const { settings, folder, name } = draft;
+  const { vars = {}, command, url, sandbox: seeds } = settings;
+  addEnvironmentSecrets(draft, secrets);
+  if (name !== undefined && !command && url === undefined) {
+    return complain(
+      [],
+      { code: 'invalid-target', message: `the server ${name} has neither a command nor a url` },
+      'key',
+    );
+  }
+  if (!checkVariables(draft, complain, checkOnly)) return;
+  const uses = (part: unknown, test: (name: string) => boolean): boolean =>
+    reach(part, vars).some((use) => test(use.name));
+  if (!command && uses(url, (used) => used === 'port')) {
+    const message = '${port} is a free port for a server that is started, but there is no command';
+    return complain(['url'], {
+      code: 'invalid-target',
+      message,
+      hint: 'add the command, or write the port out',
+    });
+  }
+
+  const sandbox = join(tmpdir(), 'mcp-assay-sandbox');
+  const beforeStart = { ...settings, headers: undefined, vars: undefined };
+  const file = (variable: string, source: FileVariable): Json => {
+    const isLate = uses(vars[variable], (used) => BUILT_IN.includes(used));
+    if (isLate || checkOnly || !uses(beforeStart, (used) => used === variable)) return 'value';
+    const read = readFileVariable(source);
+    if ('lacks' in read) complain(['vars', variable, 'file'], neededAtStart(variable, read.lacks));
+    else addSecret(secrets, read.value, variable);
+    return 'value' in read ? read.value : 'value';
+  };
+  const values = new Values(vars, folder, { port: 1, sandbox, file });
+  const isLate = (part: unknown): boolean =>
+    uses(part, (used) => used === 'sandbox' || isFileVariable(vars[used]));
+  const filled = values.settings(settings);
+  if (url !== undefined) secrets.addTarget({ url: isLate(url) ? undefined : filled.url });
+  for (const listed of draft.secrets ?? []) {
+    if (
+      Object.hasOwn(vars, listed) &&
+      !uses(`\${${listed}}`, (used) => BUILT_IN.includes(used) || isFileVariable(vars[used]))
+    ) {
+      addSecret(secrets, values.of({ name: listed }), listed);
+    }
+  }
+  try {
+    const knowable = {
+      url: isLate(url) ? 'http://localhost' : filled.url,
+      cwd: isLate(settings.cwd) || checkOnly ? undefined : filled.cwd,
+      ca: isLate(settings.ca) || checkOnly ? undefined : filled.ca,
+    };
+    resolveTarget({ ...filled, ...knowable }, folder);
+  } catch (error) {
+    if (!(error instanceof BadSetting)) throw error;
+    for (const problem of error.problems) complain(error.at, problem);
+  }
+  if (typeof seeds === 'object') checkSeeds(seeds, sandbox, values, complain, checkOnly);
+}
+
+export function neededAtStart(name: string, lacks: string): Problem {
+  return {
+    code: 'no-value',
+    message: `\${${name}} is needed before the server starts, but ${lacks}`,
+    hint: 'only headers and stories can wait for a file that the server writes',
+  };
+}

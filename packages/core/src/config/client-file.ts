@@ -1,0 +1,79 @@
+import { homedir } from 'node:os';
+import { basename, dirname } from 'node:path';
+import { AssayError } from '../diagnostic/problem.js';
+import { isMap, type Tree, type TreeMap } from '../json/tagged.js';
+import type { Path } from '../json/value.js';
+import type { YamlDocument } from '../yaml/document.js';
+import { decode, normalise } from '../yaml/encoding.js';
+import { readBytes } from '../yaml/file.js';
+import { parseYaml } from '../yaml/read.js';
+import { clientDraft } from './client-server.js';
+import type { Config, ConfiguredServer } from './config.js';
+
+/** Where clients keep their servers. */
+const HOMES: readonly (readonly string[])[] = [
+  ['mcpServers'],
+  ['servers'],
+  ['mcp', 'servers'],
+  ['settings', 'mcp', 'servers'],
+  ['context_servers'],
+];
+
+const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?\*\/|\t/g;
+
+/**
+ * JSON with comments as YAML, which has trailing commas of its own and gives positions. Every
+ * character stays in its line and column.
+ */
+function withoutComments(text: string): string {
+  return text.replace(STRING_OR_COMMENT, (part) =>
+    part.startsWith('"') ? part : part.replace(/[^\n]/g, ' '),
+  );
+}
+
+async function readDocument(path: string, shownAs: string): Promise<YamlDocument | undefined> {
+  const bytes = await readBytes(path, shownAs);
+  const text = Buffer.isBuffer(bytes) ? decode(bytes, shownAs) : bytes;
+  if (typeof text !== 'string') throw new AssayError('input', text);
+  const { documents, problems } = await parseYaml(withoutComments(normalise(text)), shownAs);
+  if (problems.length > 0) throw new AssayError('input', problems);
+  return documents[0];
+}
+
+/** Reads the JSON file in which an MCP client lists its servers. */
+export async function readClientFile(
+  path: string,
+  shownAs: string,
+  invokedIn: string,
+): Promise<Config> {
+  const document = await readDocument(path, shownAs);
+  const servers = new Map<string, ConfiguredServer>();
+  if (!document) return { shownAs, servers };
+  const folder = projectOf(path) ?? invokedIn;
+  for (const home of HOMES) {
+    for (const [name, tree] of Object.entries(mapAt(document.value, home))) {
+      const place = { document, path: [...home, name] };
+      servers.set(name, {
+        disabled: isMap(tree) && (tree.disabled === true || tree.enabled === false),
+        draft: (mistakes, checkOnly) =>
+          clientDraft({ name, tree, place, folder }, mistakes, checkOnly),
+      });
+    }
+  }
+  return { shownAs, servers };
+}
+
+function mapAt(root: Tree, path: Path): TreeMap {
+  const found = path.reduce<Tree | undefined>(
+    (tree, key) => (isMap(tree) ? tree[key] : undefined),
+    root,
+  );
+  return isMap(found) ? found : {};
+}
+
+/** The folder that `.mcp.json` or `.vscode/mcp.json` belongs to. A user's own file has none. */
+function projectOf(path: string): string | undefined {
+  const folder = dirname(path);
+  const project = basename(folder).startsWith('.') ? dirname(folder) : folder;
+  return project === homedir() ? undefined : project;
+}

@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, sep } from 'node:path';
+import * as util from 'node:util';
+import { isMap, type Tree } from '../json/tagged.js';
+import type { Path } from '../json/value.js';
+import { either, listOf, mapOf, nothing, oneOrMore, readFields, text, word } from '../yaml/form.js';
+import { Reading } from '../yaml/reading.js';
+import { environmentValue, fillText } from '../yaml/template.js';
+import { mapValues, type Draft, type Place } from './draft.js';
+import type { Mistakes } from './mistakes.js';
+import { pathFrom } from './values.js';
+
+const TYPES = {
+  stdio: 'stdio',
+  sse: 'sse',
+  http: 'http',
+  'streamable-http': 'http',
+  streamableHttp: 'http',
+  streamable_http: 'http',
+};
+const URL_KEYS = ['url', 'httpUrl', 'serverUrl'] as const;
+
+const optionalTexts = mapOf(either(text, nothing));
+const FIELDS = {
+  type: {
+    form: word('type', Object.keys(TYPES) as (keyof typeof TYPES)[]),
+    about: 'The transport',
+  },
+  command: { form: oneOrMore(text), about: 'The program' },
+  args: { form: listOf(text), about: 'Its arguments' },
+  env: { form: optionalTexts, about: 'Its environment' },
+  envFile: { form: text, about: 'A file with more of its environment' },
+  cwd: { form: text, about: 'Where it starts' },
+  url: { form: text, about: 'Its address' },
+  httpUrl: { form: text, about: 'Its address, for Gemini CLI' },
+  serverUrl: { form: text, about: 'Its address, for Windsurf' },
+  headers: { form: optionalTexts, about: 'HTTP headers' },
+};
+
+interface Entry {
+  readonly name: string;
+  readonly tree: Tree;
+  readonly place: Place;
+  readonly folder: string;
+}
+
+const literal = (value: string): string => value.replaceAll('${', () => '$${');
+
+/** Rewrites the variables of the various clients as those of `assay.yaml`. */
+function translate(value: string, folder: string, ownEnv: object): string {
+  const known = new Map([
+    ['workspaceFolder', folder],
+    ['workspaceRoot', folder],
+    ['workspaceFolderBasename', basename(folder)],
+    ['userHome', homedir()],
+    ['pathSeparator', sep],
+    ['/', sep],
+  ]);
+  return value.replace(/\$\{([^{}]*)}|\$\{/g, (whole, inside: string = '') => {
+    const fixed = known.get(inside);
+    if (fixed !== undefined) return literal(fixed);
+    if (/^(port$|sandbox$|env\.|input:)/.test(inside)) return whole;
+    if (inside.startsWith('env:')) return `\${env.${inside.slice('env:'.length)}}`;
+    // A name from the server's own env is for the server to fill in, as mcp-remote does.
+    const name = /^([A-Za-z_]\w*)(?::-|$)/.exec(inside)?.[1];
+    return name === undefined || Object.hasOwn(ownEnv, name) ? literal(whole) : `\${env.${inside}}`;
+  });
+}
+
+/** One server of a client's file. The keys that only its client knows are passed over. */
+export function clientDraft(
+  { name, tree, place, folder }: Entry,
+  mistakes: Mistakes,
+  checkOnly: boolean,
+): Draft | undefined {
+  const at = (path: Path): Place => ({ ...place, path: [...place.path, ...path] });
+  const reading = new Reading(mistakes.in({ placeOf: at }));
+  if (!isMap(tree))
+    return reading.refuse([], {
+      code: 'invalid-value',
+      message: `the server ${name} is not a map`,
+    });
+  const server = readFields(FIELDS, tree, [], reading);
+  if (!server || reading.mistakes > 0) return undefined;
+
+  const ours = (value: string): string => translate(value, folder, server.env ?? {});
+  const texts = (map: Record<string, string | null> = {}): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(map).flatMap(([key, value]) =>
+        // Gemini CLI also reads a bare $NAME.
+        value === null
+          ? []
+          : [[key, translate(value.replace(/^\$([A-Z_][A-Z\d_]*)$/, '$${$1}'), folder, {})]],
+      ),
+    );
+  let fromFile: Record<string, string> = {};
+  try {
+    if (server.envFile !== undefined && !checkOnly)
+      fromFile = readEnvFile(ours(server.envFile), folder);
+  } catch (error) {
+    const message = `cannot read ${server.envFile}: ${(error as Error).message}`;
+    return reading.refuse(['envFile'], { code: 'file-unreadable', message });
+  }
+
+  const urlKey = URL_KEYS.find((key) => server[key] !== undefined) ?? 'url';
+  const url = server[urlKey];
+  const program = server.command ?? [];
+  // With no type, clients try both kinds of HTTP; the older one is served at /sse by custom.
+  const guessed =
+    url !== undefined && urlKey !== 'httpUrl' && /\/sse\/?(\?|$)/.test(url) ? 'sse' : undefined;
+  const settings = {
+    command: server.command && [...program, ...(server.args ?? [])].map(ours),
+    url: url && ours(url),
+    transport: server.type ? TYPES[server.type] : guessed,
+    env: { ...fromFile, ...texts(server.env) },
+    headers: texts(server.headers),
+    cwd: server.cwd && ours(server.cwd),
+  };
+  const placeOf = (path: Path): Place => {
+    const [key, index] = path;
+    if (key === 'url') return at([urlKey]);
+    if (key === 'transport') return at(['type']);
+    const isArgument = key === 'command' && typeof index === 'number' && index >= program.length;
+    return at(isArgument ? ['args', index - program.length] : path);
+  };
+  return { name, settings, folder, placeOf };
+}
+
+function readEnvFile(name: string, folder: string): Record<string, string> {
+  if (!('parseEnv' in util)) throw new Error('that needs Node 20.12 or later');
+  const path = pathFrom(
+    folder,
+    fillText(name, (use) => environmentValue(use) ?? ''),
+  );
+  const content = readFileSync(path, 'utf8').replace(/^\ufeff/, '');
+  return mapValues(util.parseEnv(content) as Record<string, string>, literal);
+}

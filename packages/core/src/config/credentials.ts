@@ -1,0 +1,60 @@
+/** A value that its name gives away. */
+export interface Credential {
+  readonly name: string;
+  readonly value: string;
+}
+
+const SECRET_NAME =
+  /secret|passw|credential|(token|cookie|authorization|apikey|signature)$|(^|[_-])(key|auth|pass|pwd|pat|jwt|sig|session)$/i;
+/** These also name plain settings, such as `MAX_TOKENS=5`. */
+const MAYBE_SECRET_NAME = /auth|token|cookie|signature/i;
+const MAYBE_SECRET_LENGTH = 6;
+/** Where a secret is, or how it is used, is no secret. */
+const SETTING_NAME = /[_-](file|path|dir|url|mode)$/i;
+/** Nor is a variable that has yet to be filled in. */
+const UNFILLED = /\$\{(env\.[^{}]*|port|sandbox)}/;
+const SCHEME = /^(Bearer|Basic|Token|DPoP) +/i;
+
+function named(name: string, value: string): Credential[] {
+  if (value === '' || SETTING_NAME.test(name) || UNFILLED.test(value)) return [];
+  const likely = value.length >= MAYBE_SECRET_LENGTH && MAYBE_SECRET_NAME.test(name);
+  return likely || SECRET_NAME.test(name) ? [{ name, value }] : [];
+}
+
+export function credentialsInHeader(name: string, value: string): Credential[] {
+  const whole = named(name, value.trim().replace(SCHEME, ''));
+  if (whole.length === 0 || !/cookie/i.test(name)) return whole;
+  const cookies = value.split(';').map((pair) => pair.slice(pair.indexOf('=') + 1));
+  return [...whole, ...cookies.map((cookie) => ({ name, value: cookie }))];
+}
+
+/** In a command line: `Authorization: …`, `API_KEY=…`, `--token …`, `?key=…` and `//me:…@`. */
+export function credentialsIn(words: readonly string[]): Credential[] {
+  return words.flatMap((word, index) => {
+    const found: Credential[] = [];
+    const [lead, name] = /^(?:--(?:header|env)=)?-*([\w.-]+)(?:=|:(?!\/\/))/.exec(word) ?? [];
+    if (lead && name)
+      found.push(...named(name, word.slice(lead.length).trim().replace(SCHEME, '')));
+    const previous = words[index - 1] ?? '';
+    if (/^--?(?!-|no-)[\w-]+$/.test(previous) && !word.startsWith('-')) {
+      found.push(...named(previous, word));
+    }
+    for (const [, key = '', value = ''] of word.matchAll(/[?&]([\w.-]+)=([^&#\s]*)/g)) {
+      found.push(...named(key, value));
+    }
+    for (const [, value = ''] of word.matchAll(/:\/\/[^\s/:]*:([^\s/]+)@/g)) {
+      found.push(...named('URL_PASSWORD', value));
+    }
+    return found;
+  });
+}
+
+/** In a line of a config that is about to be quoted, and that may be neither YAML nor JSON. */
+export function credentialsInSource(line: string): Credential[] {
+  const pair = /(?<![\w-])([\w-]+)["']?\s*[:=]\s*["']?(?:(?:Bearer|Basic) +)?([^\s"',{}[\]]+)/g;
+  const pairs = [...line.matchAll(pair)].flatMap(([, name = '', value = '']) => named(name, value));
+  return [...pairs, ...credentialsIn(line.split(/[\s"',[\]]+/))].filter(
+    ({ name, value }) =>
+      value.length >= MAYBE_SECRET_LENGTH && name !== 'secrets' && !/^env\.|\$$|\$\{/.test(value),
+  );
+}

@@ -1,0 +1,106 @@
+import { resolve } from 'node:path';
+import type { Path } from '../json/value.js';
+import type { YamlDocument } from '../yaml/document.js';
+import type { TargetOptions } from './options.js';
+
+export interface Place {
+  readonly document: YamlDocument;
+  readonly path: Path;
+}
+
+/** A server as it was described: unchecked, and with its variables still in it. */
+export interface Draft {
+  readonly name?: string;
+  readonly settings: TargetOptions;
+  /** Where its relative paths start. */
+  readonly folder: string;
+  readonly stories?: readonly string[];
+  readonly secrets?: readonly string[];
+  /** Where a setting is written, if that is in a file. */
+  placeOf(path: Path): Place | undefined;
+}
+
+/** Shields every `${` but those of the variables that `isFilled`: the others are a shell's. */
+function shield(word: string, isFilled: (name: string) => boolean): string {
+  return word.replace(/\$\{(?=([^{}]*)}|)/g, (opening, name?: string) =>
+    name !== undefined && isFilled(name) ? opening : `$${opening}`,
+  );
+}
+
+export function mapValues<A, B>(
+  map: Readonly<Record<string, A>>,
+  change: (value: A, key: string) => B,
+): Record<string, B> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** What was given on the command line, written as a config would have it. */
+function asSettings(options: TargetOptions): TargetOptions {
+  const isOurs = (name: string): boolean =>
+    name === 'port' || name === 'sandbox' || Object.hasOwn(options.vars ?? {}, name);
+  const word = (text: string): string => shield(text, isOurs);
+  const header = (text: string): string =>
+    shield(text, (name) => isOurs(name) || name.startsWith('env.'));
+  const { command, url, cwd, ca, headers, env } = options;
+  const settings = {
+    ...options,
+    command: command?.length ? command.map(word) : undefined,
+    url: url && word(url),
+    cwd: cwd && word(cwd),
+    ca: ca && word(ca),
+    headers: headers && mapValues(headers, header),
+    env: env && mapValues(env, word),
+  };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
+export function unnamedDraft(options: TargetOptions, folder: string): Draft {
+  return { settings: asSettings(options), folder, placeOf: () => undefined };
+}
+
+/**
+ * Lays flags, given in `folder`, over a configured server. A URL alone names a running instance of
+ * it, so nothing is started. With `several` servers, headers go only to those that have a URL.
+ */
+export function overlay(
+  draft: Draft,
+  options: TargetOptions,
+  folder: string,
+  several: boolean,
+): Draft {
+  const flags = { ...asSettings(options) };
+  const own = { ...draft.settings };
+  if (flags.url !== undefined && own.transport === 'stdio') delete own.transport;
+  if (flags.url !== undefined && !flags.command) {
+    delete own.command;
+    delete own.env;
+  }
+  if (several && own.url === undefined) delete flags.headers;
+  for (const key of ['cwd', 'ca'] as const) {
+    const path = flags[key];
+    if (path !== undefined && !path.startsWith('${'))
+      flags[key] = resolve(
+        shield(folder, () => false),
+        path,
+      );
+  }
+  const replaced = Object.keys(flags.headers ?? {}).map((name) => name.toLowerCase());
+  const headers = Object.entries(own.headers ?? {}).filter(
+    ([name]) => !replaced.includes(name.toLowerCase()),
+  );
+  const merged = {
+    headers: { ...Object.fromEntries(headers), ...flags.headers },
+    env: { ...own.env, ...flags.env },
+    vars: { ...own.vars, ...flags.vars },
+  };
+  const isFlag = ([key = '', name]: Path): boolean => {
+    const given = flags[key as keyof TargetOptions];
+    if (given === undefined) return false;
+    return key in merged && name !== undefined ? Object.hasOwn(given as object, name) : true;
+  };
+  return {
+    ...draft,
+    settings: { ...own, ...flags, ...merged },
+    placeOf: (path) => (isFlag(path) ? undefined : draft.placeOf(path)),
+  };
+}

@@ -1,0 +1,42 @@
+import { readFileSync, statSync } from 'node:fs';
+import { describeBytes } from '../diagnostic/describe.js';
+import { follow, parsePath } from '../json/parse-path.js';
+import { parseJson } from '../json/text.js';
+import type { Json } from '../json/value.js';
+import { decode, normalise } from '../yaml/encoding.js';
+import type { FileVariable } from './options.js';
+
+const MAX_BYTES = 16 * 2 ** 20;
+
+/**
+ * A file variable's value at this moment, or what its file `lacks`. That never quotes the file,
+ * which holds secrets. An empty value counts as none: the server may be half way through writing.
+ */
+export function readFileVariable({
+  file,
+  json,
+}: FileVariable): { value: Json } | { lacks: string } {
+  let text;
+  try {
+    // Looked at before it is opened, because opening a pipe waits for a writer.
+    const found = statSync(file, { throwIfNoEntry: false });
+    if (!found) return { lacks: `${file} does not exist` };
+    if (!found.isFile()) return { lacks: `${file} is not a file` };
+    if (found.size > MAX_BYTES)
+      return { lacks: `${file} is larger than ${describeBytes(MAX_BYTES)}` };
+    text = decode(readFileSync(file), file);
+  } catch (error) {
+    return { lacks: `${file} cannot be read (${(error as NodeJS.ErrnoException).code})` };
+  }
+  if (typeof text !== 'string') return { lacks: `${file} is not text` };
+  text = normalise(text).trim();
+  if (text === '') return { lacks: `${file} is empty` };
+  if (json === undefined) return { value: text };
+
+  const parsed = parseJson(text);
+  if (!parsed.ok) return { lacks: `${file} is not JSON` };
+  const path = parsePath(json) ?? [json];
+  const { value, depth } = follow(parsed.value, path);
+  const isThere = depth === path.length && value !== null && value !== '';
+  return isThere ? { value } : { lacks: `${file} has nothing at ${json}` };
+}

@@ -1,0 +1,79 @@
+import { describeDuration } from '../diagnostic/describe.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Json } from '../json/value.js';
+import { pause } from '../time/wait.js';
+import { readFileVariable } from './file-variable.js';
+import type { Host } from './host.js';
+import type { FileVariable } from './options.js';
+import { addSecret } from './values.js';
+
+const POLL_MS = 20;
+/** How long a line of the wire waits for a secret in it to reach its file. */
+const LAG_MS = 500;
+
+/** Reads a server's file variables, and sees to it that each value is a secret before it is shown. */
+export class FileWatch {
+  private readonly job: Host;
+  private readonly sources: () => [string, FileVariable][];
+  private readonly holds = new Set<() => void>();
+  private readonly unwatch: () => void;
+
+  constructor(job: Host, sources: () => [string, FileVariable][]) {
+    this.job = job;
+    this.sources = sources;
+    this.unwatch = job.secrets.watch(() => this.glance());
+  }
+
+  read(name: string, source: FileVariable): ReturnType<typeof readFileVariable> {
+    const read = readFileVariable(source);
+    if ('value' in read) addSecret(this.job.secrets, read.value, name);
+    return read;
+  }
+
+  glance(): void {
+    for (const [name, source] of this.sources()) this.read(name, source);
+  }
+
+  async wait(name: string, source: FileVariable, ms: number, gone?: AbortSignal): Promise<Json> {
+    const deadline = performance.now() + ms;
+    for (;;) {
+      const read = this.read(name, source);
+      if ('value' in read) return read.value;
+      const isOver = gone?.aborted || this.job.signal.aborted;
+      if (isOver || performance.now() >= deadline) {
+        const message = isOver
+          ? `\${${name}} was awaited: ${read.lacks}`
+          : `waited ${describeDuration(ms)} for \${${name}}, but ${read.lacks}`;
+        throw new AssayError('server', {
+          code: 'no-value',
+          message,
+          hint: 'check where the server writes that file',
+        });
+      }
+      await pause(POLL_MS, this.job.signal);
+    }
+  }
+
+  /** Holds the job's events back, at the latest until `close`. */
+  hold(): () => void {
+    const held = this.job.hold();
+    const release = (): void => {
+      this.holds.delete(release);
+      held();
+    };
+    this.holds.add(release);
+    return release;
+  }
+
+  /** For a server that tells its secret first and saves it afterwards. */
+  lag(): void {
+    setTimeout(this.hold(), LAG_MS).unref();
+  }
+
+  /** While the files are still there. */
+  close(): void {
+    this.glance();
+    this.unwatch();
+    for (const release of this.holds) release();
+  }
+}

@@ -1,0 +1,170 @@
+import { existsSync } from 'node:fs';
+import { listed } from '../diagnostic/describe.js';
+import { suggest } from '../diagnostic/nearest.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Revision } from '../protocol/revisions.js';
+import type { TransportName } from '../transport/transport.js';
+import { environmentValue, fillText, isEnvironment, usesIn } from '../yaml/template.js';
+import { checkDraft, missingEnvironment } from './check.js';
+import { findConfig, type Config } from './config.js';
+import { credentialsInSource } from './credentials.js';
+import { overlay, unnamedDraft, type Draft } from './draft.js';
+import type { Host } from './host.js';
+import { Mistakes } from './mistakes.js';
+import type { JobOptions } from './options.js';
+import { chooseProtocol, chooseTransport } from './target.js';
+import { pathFrom } from './values.js';
+
+/** A server to test, checked as far as it can be before it has a port and a sandbox. */
+export interface ServerSpec extends Draft {
+  /** Absolute paths or globs. */
+  readonly stories: readonly string[];
+  /** The names under `vars`. */
+  readonly variables: readonly string[];
+  /** As listed. They may name a story's saved values. */
+  readonly secrets: readonly string[];
+  readonly transport: TransportName;
+  readonly protocol: Revision | 'auto' | 'all';
+  /** Whether it has a command. */
+  readonly starts: boolean;
+}
+
+interface Wish {
+  /** Every configured server, if none is named. Their `stories` must then exist. */
+  readonly all?: boolean;
+  /** Nothing will be started, so there need be no server, environment or seeds. */
+  readonly checkOnly?: boolean;
+}
+
+type Job = Pick<Host, 'folder' | 'secrets'>;
+
+/** The servers that the options mean. Rejects with every mistake in them. */
+export async function resolveServers(
+  options: JobOptions,
+  job: Job,
+  wish: Wish = {},
+): Promise<ServerSpec[]> {
+  try {
+    return await specsOf(options, job, wish);
+  } catch (error) {
+    // The lines that are about to be quoted may belong to a server that was never read.
+    for (const { position } of error instanceof AssayError ? error.problems : []) {
+      for (const { name, value } of credentialsInSource(position?.source ?? ''))
+        job.secrets.add(value, name);
+    }
+    throw error;
+  }
+}
+
+async function specsOf(options: JobOptions, job: Job, wish: Wish): Promise<ServerSpec[]> {
+  const { checkOnly = false } = wish;
+  const config = await findConfig(options.config, job.folder);
+  const mistakes = new Mistakes();
+  const drafts: Draft[] = [];
+  const names = select(options, config, wish);
+  for (const name of names ?? []) {
+    const draft = await config?.servers.get(name)?.draft(mistakes, checkOnly);
+    if (draft) drafts.push(overlay(draft, options.target, job.folder, names?.length !== 1));
+  }
+  if (!names) drafts.push(unnamedDraft(options.target, job.folder));
+
+  const checked = drafts.map((draft) => {
+    const secrets = [...(config?.shared?.secrets ?? []), ...(draft.secrets ?? [])];
+    checkDraft({ ...draft, secrets }, job.secrets, mistakes.in(draft), checkOnly);
+    return {
+      ...draft,
+      secrets,
+      stories: storiesOf(draft.stories ? draft : config?.shared, mistakes, wish),
+    };
+  });
+  await mistakes.refuseIfAny();
+  return checked.map((draft) => ({
+    ...draft,
+    variables: Object.keys(draft.settings.vars ?? {}),
+    transport: chooseTransport(draft.settings),
+    protocol: chooseProtocol(draft.settings),
+    starts: draft.settings.command !== undefined,
+  }));
+}
+
+function refuse(code: string, message: string, hint?: string): never {
+  throw new AssayError('input', { code, message, hint });
+}
+
+/** The names of the configured servers that are meant; nothing if the flags describe their own. */
+function select(
+  { target, servers = [], config: file }: JobOptions,
+  config: Config | undefined,
+  wish: Wish,
+): string[] | undefined {
+  const named = [...new Set(servers)];
+  const isGiven = Boolean(target.command?.length) || target.url !== undefined;
+  const known = [...(config?.servers.keys() ?? [])];
+  for (const name of named.filter((each) => !known.includes(each))) {
+    if (!config)
+      refuse(
+        'unknown-server',
+        `there is no assay.yaml here to name the server ${name}`,
+        'give its file with --config',
+      );
+    refuse(
+      'unknown-server',
+      `${config.shownAs} has no server ${name}`,
+      suggest(name, known, 'servers'),
+    );
+  }
+  if (isGiven && named.length > 1) {
+    refuse(
+      'invalid-target',
+      'a command or URL can stand in for one server only',
+      'give --server once',
+    );
+  }
+  if (named.length > 0) return named;
+  if (isGiven) return undefined;
+
+  const enabled = known.filter((name) => !config?.servers.get(name)?.disabled);
+  if (enabled.length === 0) {
+    if (wish.checkOnly) return [];
+    if (file === undefined) return undefined;
+    const hint =
+      known.length > 0
+        ? 'name a disabled one with --server'
+        : 'list them under servers or mcpServers';
+    refuse('invalid-target', `no server to test in ${config?.shownAs}`, hint);
+  }
+  if (enabled.length === 1 || wish.all || wish.checkOnly) return enabled;
+  return refuse(
+    'ambiguous-server',
+    `${config?.shownAs} has several servers: ${listed(enabled)}`,
+    'choose with --server NAME',
+  );
+}
+
+function storiesOf(
+  source: Config['shared'],
+  mistakes: Mistakes,
+  { all, checkOnly }: Wish,
+): string[] {
+  if (!source) return [];
+  const complain = mistakes.in(source);
+  return (source.stories ?? []).flatMap((written, index) => {
+    const at = ['stories', index];
+    const unmet = usesIn(written).find(
+      (use) => !isEnvironment(use) || environmentValue(use) === undefined,
+    );
+    if (unmet && !isEnvironment(unmet)) {
+      const message = `\${${unmet.name}} cannot be used in stories`;
+      complain(at, { code: 'unknown-variable', message, hint: 'only ${env.NAME} can' });
+    } else if (unmet && all && !checkOnly) complain(at, missingEnvironment(unmet));
+    if (unmet) return [];
+
+    const word = fillText(written, (use) => environmentValue(use) ?? '');
+    const path = pathFrom(source.folder, word);
+    if (all && !/[*?[{]|:\d+$/.test(word) && !existsSync(path)) {
+      const hint = 'a relative path starts at the folder of the config';
+      complain(at, { code: 'path-not-found', message: `there is no file or folder ${word}`, hint });
+    }
+    return [path];
+  });
+}

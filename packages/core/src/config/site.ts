@@ -1,0 +1,264 @@
+import { mkdirSync } from 'node:fs';
+import type { Target } from '../client/target.js';
+import type { Trace } from '../client/wire.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Json } from '../json/value.js';
+import { freePort } from '../process/free-port.js';
+import { isWithin, plant } from '../process/sandbox-seeds.js';
+import { Sandbox } from '../process/sandbox.js';
+import type { Headers } from '../transport/transport.js';
+import { neededAtStart } from './check.js';
+import { mapValues } from './draft.js';
+import { FileWatch } from './file-watch.js';
+import type { Host } from './host.js';
+import { Mistakes } from './mistakes.js';
+import type { FileVariable, TargetOptions } from './options.js';
+import { seedsOf } from './seeds.js';
+import type { ServerSpec } from './servers.js';
+import { checkHeaders, resolveTarget } from './target.js';
+import { Transcript } from './transcript.js';
+import { Values, addSecret, isFileVariable, reach } from './values.js';
+
+/** One server's own port, sandbox and values. They outlast its restarts. */
+export class Site {
+  target!: Target;
+  readonly trace: Trace | undefined;
+  private readonly spec: ServerSpec;
+  private readonly job: Host;
+  private readonly sandbox: Sandbox | undefined;
+  private readonly transcript: Transcript | undefined;
+  private readonly files: FileWatch | undefined;
+  private port: number | undefined;
+  private home: Record<string, string> = {};
+  private launches = 0;
+  private endStartHold: (() => void) | undefined;
+  private closed = false;
+
+  /** With `sandbox`, there is one even if none is configured. */
+  static async open(spec: ServerSpec, job: Host, { sandbox = false } = {}): Promise<Site> {
+    const used = reach(spec.settings).map(({ name }) => name);
+    const port = used.includes('port') ? await freePort() : undefined;
+    const isBoxed = sandbox || Boolean(spec.settings.sandbox) || used.includes('sandbox');
+    const site = new Site(spec, job, port, isBoxed ? makeSandbox() : undefined);
+    try {
+      await site.seed();
+      site.target = site.firstTarget();
+      return site;
+    } catch (error) {
+      await site.close({ failed: false });
+      throw error;
+    }
+  }
+
+  private constructor(
+    spec: ServerSpec,
+    job: Host,
+    port: number | undefined,
+    sandbox: Sandbox | undefined,
+  ) {
+    this.spec = spec;
+    this.job = job;
+    this.port = port;
+    this.sandbox = sandbox;
+    const transcript = (this.transcript = sandbox && new Transcript());
+    const inFiles = spec.variables.filter((name) => isFileVariable(spec.settings.vars?.[name]));
+    const sources = (): [string, FileVariable][] => {
+      const values: Values = this.values((name, source) => {
+        const read = this.files?.read(name, source);
+        return read && 'value' in read ? read.value : '';
+      });
+      return inFiles.map((name) => [name, values.sourceOf(name) as FileVariable]);
+    };
+    const files = (this.files = inFiles.length > 0 ? new FileWatch(job, sources) : undefined);
+    const trace: Trace = (kind, text) => {
+      transcript?.trace(kind, text);
+      if (job.trace && (kind === 'log' || kind === 'received')) files?.lag();
+      job.trace?.(kind, text);
+    };
+    this.trace = transcript || job.trace ? trace : undefined;
+  }
+
+  /** The value of one of `vars`, `sandbox` or `port`. Rejects if a file does not come in time. */
+  async variable(name: string): Promise<Json | undefined> {
+    if (name === 'sandbox') return this.sandbox?.path;
+    if (name === 'port') return (this.port ??= portOf(this.target.url) ?? (await freePort()));
+    if (!this.spec.variables.includes(name)) return undefined;
+    const value = await this.whenFilled((values) => values.of({ name }), this.target.timeoutMs);
+    if (this.spec.secrets.includes(name)) addSecret(this.job.secrets, value, name);
+    return value;
+  }
+
+  /** For when the server has stopped. After a failure the sandbox is kept, with the evidence. */
+  close({ failed }: { failed: boolean }): Promise<void> {
+    const { sandbox, job } = this;
+    if (this.closed) return Promise.resolve();
+    this.closed = true;
+    this.files?.close();
+    if (!sandbox) return Promise.resolve();
+    try {
+      if (failed) sandbox.keep(this.transcript?.files((text) => job.secrets.redact(text)) ?? {});
+      else sandbox.remove();
+    } catch (error) {
+      const what = failed ? 'write the transcript into' : 'remove';
+      job.emit({
+        type: 'note',
+        message: `cannot ${what} the sandbox ${sandbox.path}: ${(error as Error).message}`,
+      });
+    }
+    if (failed) job.emit({ type: 'kept', path: sandbox.path, server: this.spec.name });
+    return Promise.resolve();
+  }
+
+  /** By default a file variable has to be there now. */
+  private values(file = this.readNow): Values {
+    const { settings, folder } = this.spec;
+    return new Values(settings.vars, folder, {
+      port: this.port,
+      sandbox: this.sandbox?.path,
+      file,
+    });
+  }
+
+  private readonly readNow = (name: string, source: FileVariable): Json => {
+    const read = this.files?.read(name, source) ?? { lacks: '' };
+    if ('lacks' in read) throw new Unread(name, source, read.lacks);
+    return read.value;
+  };
+
+  /** What `fill` gives once the file variables that it asks for have their values. */
+  private async whenFilled<T>(
+    fill: (values: Values) => T,
+    ms: number,
+    gone?: AbortSignal,
+  ): Promise<T> {
+    const awaited = new Map<string, Json>();
+    const values = this.values((name, source) => awaited.get(name) ?? this.readNow(name, source));
+    for (;;) {
+      try {
+        return fill(values);
+      } catch (error) {
+        if (!(error instanceof Unread) || !this.files) throw error;
+        awaited.set(error.variable, await this.files.wait(error.variable, error.source, ms, gone));
+      }
+    }
+  }
+
+  private async seed(): Promise<void> {
+    const { sandbox, spec } = this;
+    if (!sandbox) return;
+    const options = spec.settings.sandbox;
+    if (typeof options === 'object' && options.home) this.home = sandbox.home();
+    for (const [key, seed] of seedsOf(options, sandbox.path, this.values())) {
+      try {
+        plant(seed, sandbox.path);
+      } catch (error) {
+        const mistakes = new Mistakes();
+        const message = `cannot ${seed.kind} ${key}: ${(error as Error).message}`;
+        mistakes.in(spec)(['sandbox', seed.kind, key], { code: 'invalid-seed', message }, 'key');
+        await mistakes.refuseIfAny();
+      }
+    }
+    const cwd = spec.settings.cwd && this.values().path(spec.settings.cwd);
+    if (cwd && isWithin(sandbox.path, cwd)) mkdirSync(cwd, { recursive: true });
+  }
+
+  private firstTarget(): Target {
+    const { settings, folder, secrets, variables } = this.spec;
+    const { vars = {} } = settings;
+    const waits = (part: unknown): boolean =>
+      reach(part, vars).some(({ name }) => isFileVariable(vars[name]));
+    for (const name of secrets.filter(
+      (each) => variables.includes(each) && !waits(`\${${each}}`),
+    )) {
+      addSecret(this.job.secrets, this.values().of({ name }), name);
+    }
+    const known = Object.entries(settings.headers ?? {}).filter(([, value]) => !waits(value));
+    const target = resolveTarget(this.fill(Object.fromEntries(known)), folder);
+    if (!this.files && (this.port === undefined || target.url !== undefined)) return target;
+    return {
+      ...target,
+      renewal: { launch: () => this.launch(), headers: (gone) => this.headers(gone) },
+    };
+  }
+
+  /** The settings without variables, and with their credentials made secrets. */
+  private fill(headers: Headers): TargetOptions {
+    const { secrets } = this.job;
+    const filled = this.values().settings({ ...this.spec.settings, headers });
+    // A path in the sandbox is no credential, whatever it is called.
+    const plain = (text: string): string =>
+      this.sandbox && text.includes(this.sandbox.path) ? '' : text;
+    secrets.addTarget({
+      ...filled,
+      command: filled.command?.map(plain),
+      env: mapValues(filled.env ?? {}, plain),
+    });
+    for (const [name, value] of Object.entries(filled.env ?? {})) {
+      if (this.spec.secrets.includes(`env.${name}`)) secrets.add(value, name);
+    }
+    return { ...filled, env: { ...this.home, ...filled.env } };
+  }
+
+  private async launch(): Promise<Pick<Target, 'command' | 'env'>> {
+    const isOwnProcess = this.target.url === undefined;
+    if (this.launches++ > 0 && isOwnProcess && this.port !== undefined)
+      this.port = await freePort();
+    // The new process may replace a value that nobody has looked at yet.
+    this.files?.glance();
+    const { command, env = {} } = this.fill({});
+    // The server may log a value long before it is in its file.
+    this.endStartHold?.();
+    this.endStartHold = this.files?.hold();
+    return { command, env };
+  }
+
+  private async headers(gone?: AbortSignal): Promise<Headers> {
+    const { startTimeoutMs, timeoutMs } = this.target;
+    const fill = (values: Values): Headers =>
+      mapValues(this.spec.settings.headers ?? {}, values.text);
+    try {
+      const headers = await this.whenFilled(
+        fill,
+        this.spec.starts ? startTimeoutMs : timeoutMs,
+        gone,
+      );
+      this.job.secrets.addTarget({ headers });
+      this.files?.glance();
+      this.target = { ...this.target, headers: checkHeaders(headers) };
+      return this.target.headers;
+    } finally {
+      this.endStartHold?.();
+    }
+  }
+}
+
+/** A file variable has no value yet. Unless somebody waits for it, that is the user's mistake. */
+class Unread extends AssayError {
+  readonly variable: string;
+  readonly source: FileVariable;
+
+  constructor(variable: string, source: FileVariable, lacks: string) {
+    super('input', neededAtStart(variable, lacks));
+    this.variable = variable;
+    this.source = source;
+  }
+}
+
+function makeSandbox(): Sandbox {
+  try {
+    return new Sandbox();
+  } catch (error) {
+    const message = `cannot make a sandbox: ${(error as Error).message}`;
+    throw new AssayError('input', {
+      code: 'no-sandbox',
+      message,
+      hint: 'set TMPDIR to a folder that you can write to',
+    });
+  }
+}
+
+function portOf(url: string | undefined): number | undefined {
+  if (url === undefined) return undefined;
+  const { port, protocol } = new URL(url);
+  return Number(port) || (protocol === 'https:' ? 443 : 80);
+}

@@ -1,0 +1,70 @@
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { removeTree } from './sandbox.js';
+
+/** One thing that a sandbox starts with. Its paths are absolute. */
+export type Seed = { readonly path: string; readonly mode?: number } & (
+  | { readonly kind: 'copy' | 'link'; readonly from: string }
+  /** Without a text, a folder. */
+  | { readonly kind: 'write'; readonly text?: string }
+);
+
+/** Whether `path` is `folder` or lies in it, going by the names alone. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Puts a seed in place, over whatever file is there. */
+export function plant(seed: Seed, sandbox: string): void {
+  const { path, mode } = seed;
+  if (path !== sandbox) {
+    let existing = dirname(path);
+    while (!existsSync(existing)) existing = dirname(existing);
+    if (!isWithin(sandbox, realpathSync.native(existing))) {
+      throw new Error('a link leads it out of the sandbox');
+    }
+    mkdirSync(dirname(path), { recursive: true });
+  }
+  if (seed.kind === 'write') {
+    if (seed.text === undefined) mkdirSync(path, { recursive: true });
+    else {
+      removeTree(path);
+      writeFileSync(path, seed.text);
+    }
+  } else if (seed.kind === 'copy') copy(seed.from, path, [sandbox]);
+  else {
+    removeTree(path);
+    // On Windows a junction needs no privilege.
+    symlinkSync(seed.from, path, statSync(seed.from).isDirectory() ? 'junction' : 'file');
+  }
+  if (mode !== undefined) chmodSync(path, mode);
+}
+
+/**
+ * Copies what links lead to, since the server would write to the originals through a copied link.
+ * Sockets, pipes, dead links and links back to a folder `above` are left out.
+ */
+function copy(from: string, to: string, above: readonly string[]): void {
+  if (!existsSync(from)) return;
+  const found = statSync(from);
+  if (found.isFile()) {
+    removeTree(to);
+    copyFileSync(from, to);
+  }
+  if (!found.isDirectory()) return;
+  const real = realpathSync.native(from);
+  if (above.includes(real)) return;
+  mkdirSync(to, { recursive: true, mode: (found.mode & 0o777) | 0o700 });
+  for (const name of readdirSync(from)) copy(join(from, name), join(to, name), [...above, real]);
+}
