@@ -28,8 +28,14 @@ async function expectWorkingCli(folder: string) {
   expect(await type('npx --no -- mcp-assay --version', folder)).toContain(version);
 }
 
-test('installed from git, the committed CLI passes a story', async () => {
-  await expectWorkingCli(await installInEmptyFolder(`git+${pathToFileURL(root).href}`));
+function expectSchemas(...path: string[]) {
+  expect(readdirSync(join(...path, 'schemas'))).toEqual(['assay.schema.json', 'story.schema.json']);
+}
+
+test('installed from git, the committed CLI passes a story and has its schemas', async () => {
+  const folder = await installInEmptyFolder(`git+${pathToFileURL(root).href}`);
+  await expectWorkingCli(folder);
+  expectSchemas(folder, 'node_modules/mcp-assay-workspace/packages/cli');
 });
 
 describe('the tarball of the CLI', () => {
@@ -39,6 +45,8 @@ describe('the tarball of the CLI', () => {
   });
 
   test('passes a story', () => expectWorkingCli(folder));
+
+  test('has the schemas for editors', () => expectSchemas(folder, 'node_modules/mcp-assay'));
 
   test('brings no other package, and the licences of what it bundles', () => {
     const installed = (path: string) => readdirSync(join(folder, 'node_modules', path));

@@ -1,0 +1,78 @@
+import type { JsonObject } from '../json/value.js';
+import { HEADING_FIELDS } from '../story/heading.js';
+import { STEP_FIELDS } from '../story/step.js';
+import { STEPPED_FIELDS } from '../story/stepped.js';
+import type { StepKind } from '../story/steps/kind.js';
+import { STEP_KINDS } from '../story/steps/table.js';
+import { recordSchema, type Fields } from '../yaml/form.js';
+import { EXPECTED, expectationSchema } from './expectation-schema.js';
+
+const ACTIONS = [...STEP_KINDS.keys()];
+const ACTION_FIELDS: Fields = Object.fromEntries(STEP_KINDS);
+const STEP_KEYS = [...ACTIONS, ...Object.keys(STEP_FIELDS)].filter(
+  (key) => !(key in HEADING_FIELDS),
+);
+
+const reference = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
+const has = (key: string): JsonObject => ({ required: [key] });
+const hasAny = (keys: string[]): JsonObject => ({ anyOf: keys.map(has) });
+const without = (keys: string[]): JsonObject => Object.fromEntries(keys.map((key) => [key, false]));
+
+/** One YAML document of a story file, in either form. */
+export function storySchema(): JsonObject {
+  const step = recordSchema({ ...ACTION_FIELDS, ...STEP_FIELDS });
+  const heading = recordSchema({ ...HEADING_FIELDS, ...STEPPED_FIELDS });
+  const steps = (key: 'steps' | 'finally'): JsonObject => {
+    const { about, form } = STEPPED_FIELDS[key];
+    return { description: about, ...form.schema, items: reference('step') };
+  };
+  const sent = {
+    description: 'A message to send as written; a list is a batch',
+    type: ['object', 'array'],
+  };
+  const awaited = {
+    description: 'A message to expect; a list is several',
+    type: ['object', 'array'],
+  };
+  return {
+    ...heading,
+    // A document may be empty.
+    type: ['object', 'null'],
+    properties: {
+      ...(heading.properties as JsonObject),
+      steps: steps('steps'),
+      finally: steps('finally'),
+      ...Object.fromEntries(STEP_KEYS.map((key) => [key, reference(`step/properties/${key}`)])),
+      in: sent,
+      out: awaited,
+    },
+    patternProperties: {
+      ...(heading.patternProperties as JsonObject),
+      '^in.': sent,
+      '^out.': awaited,
+    },
+    dependencies: { probe: ['verdicts'] },
+    if: { type: 'object', ...hasAny([...STEP_KEYS, ...Object.keys(STEPPED_FIELDS)]) },
+    then: {
+      patternProperties: { '^(in|out)': false },
+      if: has('steps'),
+      then: { properties: without(STEP_KEYS) },
+      else: reference('action'),
+    },
+    definitions: {
+      step: { ...step, allOf: [reference('action')] },
+      action: { ...hasAny(ACTIONS), allOf: [...STEP_KINDS.values()].map(rulesOf) },
+      expected: EXPECTED,
+    },
+  };
+}
+
+function rulesOf(kind: StepKind): JsonObject {
+  const others = ACTIONS.filter((key) => key !== kind.key);
+  const untaken = (['with', 'answer'] as const).filter((key) => !kind.takes.includes(key));
+  const expect = expectationSchema(kind, reference('expected'));
+  return {
+    if: has(kind.key),
+    then: { properties: { ...without([...others, ...untaken]), expect } },
+  };
+}
