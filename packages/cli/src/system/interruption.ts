@@ -1,7 +1,7 @@
 import { stdout } from './terminal.js';
 
 /** As shells report a signal: 128 and its number. */
-const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGQUIT: 131, SIGTERM: 143 } as const;
 const EXIT_BY_CLOSED_PIPE = 141;
 
 /** npm and npx pass on the Ctrl-C that the terminal has already delivered, so one comes twice. */

@@ -1,6 +1,6 @@
 import type { Problem } from '../diagnostic/problem.js';
 import { stringifyJson, parseJson } from '../json/text.js';
-import { valueAt, type Json, type JsonObject } from '../json/value.js';
+import { isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
 import type { ProcessTree } from '../process/tree.js';
 import { declaredVersion, idKey, isAnswer, methodOf, partsOf } from '../protocol/message.js';
 import { isRevision, type Revision } from '../protocol/revisions.js';
@@ -20,11 +20,22 @@ const MAX_OPEN_QUESTIONS = 1000;
 /** A socket breaks a moment before the exit of the process behind it is known. */
 const EXIT_WAIT_MS = 300;
 
+const CLOSED: Problem = { code: 'connection-closed', message: 'the connection was closed' };
+
 /** A response without its `jsonrpc` and `id`; nothing leaves the request open. */
 export type Responder = (request: JsonObject) => JsonObject | undefined;
 
 export const answerPings: Responder = ({ method }) =>
   method === 'ping' ? { result: {} } : undefined;
+
+export interface SendOptions {
+  /** Laid over the headers that the message would have. */
+  readonly headers?: Headers;
+  /** The revision that it belongs to, for a message that does not say. */
+  readonly revision?: Revision;
+  /** The server may ignore it, or refuse it in any way, however well it is formed. */
+  readonly doubtful?: boolean;
+}
 
 export interface ConnectionParts {
   readonly observer: Observer;
@@ -48,13 +59,17 @@ export class Connection {
   spoilt = false;
   /** Set once the start timeout has been spent in vain; it is spent only once. */
   waitedForStart = false;
+  /** The result of the latest `initialize`. */
+  greeting: JsonObject | undefined;
   transport!: Transport;
   /** Present over Streamable HTTP. */
   session: HttpSession | undefined;
   /** Resolves when the next message may be sent. */
   ready: Promise<void> | undefined;
-  private readonly observer: Observer;
-  private readonly bell = new Bell();
+  /** Set when the server no longer knows the session. */
+  expired = false;
+  readonly observer: Observer;
+  readonly bell = new Bell();
   private ids = 0;
 
   private constructor({ observer, shapes, tree }: ConnectionParts, channel: 'stdout' | 'body') {
@@ -83,6 +98,11 @@ export class Connection {
     return this.watch.revision;
   }
 
+  /** Why the connection broke, as opposed to being closed. */
+  get breakdown(): Problem | undefined {
+    return this.lost === CLOSED ? undefined : this.lost;
+  }
+
   get inbox(): Inbox {
     return this.watch.inbox;
   }
@@ -99,14 +119,13 @@ export class Connection {
     return held;
   }
 
-  /** `headers` are laid over those that the message would have. */
-  send(message: Json, headers?: Headers): Sent {
-    return this.transmit(stringifyJson(message), message, headers);
+  send(message: Json, options?: SendOptions): Sent {
+    return this.transmit(stringifyJson(message), message, options);
   }
 
-  sendRaw(bytes: string | Uint8Array, headers?: Headers): Sent {
+  sendRaw(bytes: string | Uint8Array, options?: SendOptions): Sent {
     const parsed = parseJson(Buffer.from(bytes).toString());
-    return this.transmit(bytes, parsed.ok ? parsed.value : undefined, headers);
+    return this.transmit(bytes, parsed.ok ? parsed.value : undefined, options);
   }
 
   lose(problem: Problem): void {
@@ -116,21 +135,28 @@ export class Connection {
 
   async close(): Promise<void> {
     const inGoodOrder = !this.lost || this.observer.signal.aborted;
-    this.lose({ code: 'connection-closed', message: 'the connection was closed' });
+    this.lose(CLOSED);
     if (inGoodOrder) await this.session?.end();
     this.transport.close();
   }
 
-  private transmit(body: string | Uint8Array, message: Json | undefined, extra?: Headers): Sent {
+  private transmit(
+    body: string | Uint8Array,
+    message: Json | undefined,
+    options: SendOptions = {},
+  ): Sent {
     const { trace } = this.observer;
-    const sent = this.watch.ledger.enter(message);
+    const sent = this.watch.ledger.enter(message, options.doubtful);
     if (this.lost) return sent;
     const declared = declaredVersion(message);
     if (isRevision(declared)) this.watch.revision = declared;
     for (const part of this.questions.size > 0 ? partsOf(message ?? null) : []) {
       if (isAnswer(part)) this.questions.delete(idKey(valueAt(part, 'id')) ?? '');
     }
-    const headers = this.session && { ...this.session.headersFor(message), ...extra };
+    const headers = this.session && {
+      ...this.session.headersFor(message, options.revision),
+      ...options.headers,
+    };
     if (headers)
       trace?.('http', ['POST', ...Object.entries(headers).map((h) => h.join(': '))].join('  '));
     trace?.('sent', Buffer.from(body).toString());
@@ -162,7 +188,7 @@ export class Connection {
           else if (!sent.head || !isRefusal(sent.head)) this.ended(sent);
           else {
             const inSession = headers?.['mcp-session-id'] !== undefined;
-            if (inSession && sent.head.status === 404) this.spoilt = true;
+            if (inSession && sent.head.status === 404) this.spoilt = this.expired = true;
             this.ended(sent, statusProblem(sent.head, refusal, inSession));
           }
         },
@@ -183,7 +209,7 @@ export class Connection {
   }
 
   /** Gives the exit of an HTTP server the time to become known, since it explains more. */
-  private async afterExit(then: () => void): Promise<void> {
+  async afterExit(then: () => void): Promise<void> {
     if (this.tree && this.transport.request) await within(EXIT_WAIT_MS, this.tree.exited);
     then();
   }
@@ -200,9 +226,11 @@ export class Connection {
   }
 
   private answered({ request, reply }: Call): void {
-    if (!this.session || request.method !== 'initialize') return;
-    const version = valueAt(reply?.message, 'result', 'protocolVersion');
-    if (typeof version !== 'string') return;
+    const result = reply?.message.result;
+    if (request.method !== 'initialize' || !isObject(result)) return;
+    this.greeting = result;
+    const version = result.protocolVersion;
+    if (!this.session || typeof version !== 'string') return;
     if (/^[!-~]+$/.test(version)) this.session.version = version;
     this.ready = this.session.listen();
   }

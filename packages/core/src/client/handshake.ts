@@ -1,11 +1,11 @@
 import type { Problem } from '../diagnostic/problem.js';
-import { valueAt, type JsonObject } from '../json/value.js';
+import type { Json, JsonObject } from '../json/value.js';
+import { methodOf } from '../protocol/message.js';
 import type { Revision } from '../protocol/revisions.js';
 import { VERSION } from '../version.js';
-import type { Connection } from './connection.js';
+import type { Connection, SendOptions } from './connection.js';
 import { isSettled, type Sent } from './ledger.js';
-import { waitFor } from './patience.js';
-import type { Target } from './target.js';
+import { waitFor, type Wait } from './patience.js';
 
 export const CLIENT_INFO = { name: 'mcp-assay', version: VERSION };
 
@@ -20,26 +20,49 @@ export interface Answer {
   readonly problem?: Problem;
 }
 
-type Limits = Pick<Target, 'timeoutMs' | 'startTimeoutMs'>;
+type Limits = Pick<Wait, 'timeoutMs' | 'startTimeoutMs' | 'began'>;
 
-/** Sends a request under an id of the runner's own, and waits for what becomes of it. */
-export async function ask(
+/** Sends a request under an id of the runner's own. */
+export function put(
   connection: Connection,
   method: string,
-  params: JsonObject | undefined,
-  { timeoutMs, startTimeoutMs }: Limits,
-): Promise<Answer> {
+  params: Json | undefined,
+  options?: SendOptions,
+): Sent {
   const id = connection.nextId();
-  const sent = connection.send({ jsonrpc: '2.0', id, method, ...(params && { params }) });
+  return connection.send(
+    { jsonrpc: '2.0', id, method, ...(params !== undefined && { params }) },
+    options,
+  );
+}
+
+/** Waits for what becomes of one request. */
+export async function awaitAnswer(
+  connection: Connection,
+  sent: Sent,
+  { timeoutMs, startTimeoutMs, began }: Limits,
+): Promise<Answer> {
+  const what = (): string => `the response to ${methodOf(sent.message)}`;
+  const holds = (): boolean => sent.calls.every(isSettled);
   const problem = await waitFor(connection, {
-    what: () => `the response to ${method}`,
-    holds: () => sent.calls.every(isSettled),
+    what,
+    holds,
     timeoutMs,
     startTimeoutMs,
+    began,
     on: sent,
   });
   const [call] = sent.calls;
   return { sent, response: call?.reply?.message, problem: problem ?? call?.problem };
+}
+
+export function ask(
+  connection: Connection,
+  method: string,
+  params: Json | undefined,
+  limits: Limits,
+): Promise<Answer> {
+  return awaitAnswer(connection, put(connection, method, params), limits);
 }
 
 /** The legacy handshake. The answer is that to `initialize`. */
@@ -49,11 +72,15 @@ export async function shakeHands(
   limits: Limits,
 ): Promise<Answer> {
   const answer = await ask(connection, 'initialize', params, limits);
-  if (valueAt(answer.response, 'result') === undefined) return answer;
+  if (answer.response?.result !== undefined) await finishHandshake(connection, limits);
+  return answer;
+}
+
+/** What follows a successful `initialize`. */
+export async function finishHandshake(connection: Connection, limits: Limits): Promise<void> {
   await connection.ready;
   const sent = connection.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
   await connection.until(() => sent.ended, limits.timeoutMs);
   // Some servers offer the GET stream only from here on.
   await connection.session?.listen();
-  return answer;
 }

@@ -1,6 +1,7 @@
 import { isObject, valueAt, type Json } from '../json/value.js';
 import { declaredVersion, methodOf } from '../protocol/message.js';
 import { mirroredHeaders } from '../protocol/mirrored-headers.js';
+import { eraOf, type Revision } from '../protocol/revisions.js';
 import { within } from '../time/wait.js';
 import type { Headers, Transport } from '../transport/transport.js';
 import type { ShapeWatch } from './shape-watch.js';
@@ -34,11 +35,15 @@ export class HttpSession {
   }
 
   /** The headers to send `message` with. An `initialize` leaves the session so far behind. */
-  headersFor(message: Json | undefined): Headers {
-    const declared = declaredVersion(message);
-    if (declared !== undefined && isObject(message)) {
+  headersFor(message: Json | undefined, revision?: Revision): Headers {
+    const isModern = revision !== undefined && eraOf(revision) === 'modern';
+    const declared = declaredVersion(message) ?? (isModern ? revision : undefined);
+    if (declared !== undefined) {
       const schema = this.shapes.tool(valueAt(message, 'params', 'name'))?.inputSchema;
-      return { 'mcp-protocol-version': declared, ...mirroredHeaders(message, schema) };
+      return {
+        'mcp-protocol-version': declared,
+        ...(isObject(message) && mirroredHeaders(message, schema)),
+      };
     }
     if (methodOf(message) === 'initialize') {
       if (this.id !== undefined) this.earlier.push(this.headers);

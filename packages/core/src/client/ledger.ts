@@ -53,10 +53,10 @@ export class Ledger {
   private doubts: Sent[] = [];
   private replies = 0;
 
-  enter(message: Json | undefined): Sent {
+  enter(message: Json | undefined, isDoubted = false): Sent {
     const parts = message === undefined ? [null] : partsOf(message);
     const malformed = parts.filter((part) => kindOf(part) === 'malformed').length;
-    const doubts = Math.max(malformed, Array.isArray(message) ? 1 : 0);
+    const doubts = Math.max(malformed, isDoubted || Array.isArray(message) ? 1 : 0);
     const doubtful = doubts > 0;
     const sent: Sent = {
       message,

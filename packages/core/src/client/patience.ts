@@ -13,6 +13,8 @@ export interface Wait {
   readonly what: () => string;
   readonly holds: () => boolean;
   readonly timeoutMs: number;
+  /** When the timeout started, if that was before this wait. */
+  readonly began?: number;
   /** Replaces the timeout while a process that was just started has not said anything. */
   readonly startTimeoutMs: number;
   /** The exchange on which it should come. */
@@ -22,7 +24,7 @@ export interface Wait {
 /** Waits for a condition, or says what was awaited and what came instead. */
 export async function waitFor(connection: Connection, wait: Wait): Promise<Problem | undefined> {
   const { watch, inbox } = connection;
-  const began = performance.now();
+  const { began = performance.now() } = wait;
   const [firstArrival, botched] = [inbox.next, watch.botched];
   const unfinished = (): string | undefined =>
     wait.on?.exchange?.unfinished() ?? connection.transport.unfinished();

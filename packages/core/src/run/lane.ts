@@ -7,7 +7,7 @@ import { AssayError } from '../diagnostic/problem.js';
 import { isObject, valueAt, type JsonObject } from '../json/value.js';
 import { methodOf } from '../protocol/message.js';
 import { LATEST_LEGACY, eraOf } from '../protocol/revisions.js';
-import type { Case } from '../story/case.js';
+import { isClassic, type Case } from '../story/case.js';
 import { inputsOf } from '../story/classic.js';
 
 /** The cases that take turns on one connection, and that connection. */
@@ -16,38 +16,37 @@ export class Lane {
   /** Whether the runner opens a new connection, unless the case that meets it does. */
   private shakesHands: boolean;
   private readonly mayShakeHands: boolean;
+  /** Whether the runner's own handshake opens it, so that cases of the step form can use it too. */
+  readonly isShared: boolean;
   connection: Connection | undefined;
-  /** Counts the times that the server was lost, and with it what earlier cases had set up. */
-  losses = 0;
 
   constructor(server: Server, cases: readonly Case[], handshake: boolean) {
     this.server = server;
     this.mayShakeHands = handshake;
-    this.shakesHands = handshake && !cases.some(({ body, skip }) => body.opens && !skip);
+    const classic = cases.filter(isClassic).filter(({ skip }) => skip === undefined);
+    this.shakesHands = handshake && !classic.some(({ body }) => body.opens);
+    this.isShared = this.shakesHands && classic.length > 0;
   }
 
   /** A connection on which `next` can start. */
   async connectionFor(next: Case): Promise<Connection> {
     const kept = this.connection;
     const isOpen = (id: string): boolean => kept?.watch.ledger.isOpen(id) ?? false;
-    const isFit = kept && !kept.spoilt && !inputsOf(next.body).some(({ ids }) => ids.some(isOpen));
-    if (next.body.opens === 'legacy') this.shakesHands = this.mayShakeHands;
+    const { opens, moves = [] } = isClassic(next) ? next.body : {};
+    const isFit =
+      kept &&
+      !kept.lost &&
+      !kept.spoilt &&
+      !inputsOf({ moves }).some(({ ids }) => ids.some(isOpen));
+    if (opens === 'legacy') this.shakesHands = this.mayShakeHands;
     if (isFit) return kept;
 
     if (kept) await this.server.release(kept);
     const connection = (this.connection = await this.server.connect());
     const own = ownInitialize(next);
     if (own) await shakeHands(connection, own, this.server.target);
-    else if (this.shakesHands && !next.body.opens) await this.shakeHands(connection);
+    else if (this.shakesHands && !opens) await this.shakeHands(connection);
     return connection;
-  }
-
-  /** Forgets a connection that was lost. */
-  async drop(): Promise<void> {
-    const { connection } = this;
-    this.connection = undefined;
-    this.losses++;
-    if (connection) await this.server.release(connection);
   }
 
   private async shakeHands(connection: Connection): Promise<void> {
@@ -76,7 +75,7 @@ export class Lane {
 }
 
 /** The parameters of the story's own handshake, which a new connection has to repeat. */
-function ownInitialize({ needs: [opener] }: Case): JsonObject | undefined {
+function ownInitialize({ handshake: [opener] }: Case): JsonObject | undefined {
   const input =
     opener && inputsOf(opener.body).findLast(({ message }) => methodOf(message) === 'initialize');
   const params = valueAt(input?.message, 'params');

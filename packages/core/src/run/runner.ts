@@ -1,181 +1,228 @@
 import type { Connection } from '../client/connection.js';
-import { unreachable, wasNotDelivered, wasTurnedAway } from '../client/first-contact.js';
+import { wasNotDelivered } from '../client/first-contact.js';
 import { Server } from '../client/server.js';
-import type { Target } from '../client/target.js';
+import type { ServerSpec } from '../config/servers.js';
+import type { Site } from '../config/site.js';
 import { show } from '../diagnostic/describe.js';
 import type { Finding } from '../diagnostic/finding.js';
-import { valueAt } from '../json/value.js';
+import { AssayError, type Problem } from '../diagnostic/problem.js';
 import type { Job } from '../job/job.js';
-import { declaredVersion, methodOf } from '../protocol/message.js';
-import { isRevision, type Revision } from '../protocol/revisions.js';
-import type { Case } from '../story/case.js';
-import { inputsOf } from '../story/classic.js';
+import type { Json } from '../json/value.js';
+import type { Revision } from '../protocol/revisions.js';
+import {
+  isClassic,
+  type Case,
+  type ClassicCase as Classic,
+  type SteppedCase,
+} from '../story/case.js';
 import { ClassicCase } from './classic-case.js';
+import { awaitAftermath, blameTheStart } from './cold-start.js';
 import type { Failure } from './failure.js';
-import { Lane } from './lane.js';
-import { wrongRevision, wrongTransport } from './only.js';
+import { ownRevision, wrongRevision, wrongTarget } from './fit.js';
+import { lastGasp } from './last-gasp.js';
+import { linkedGroups } from './links.js';
+import { Pool } from './pool.js';
+import { logSince } from './stage.js';
+import { SteppedPlay } from './stepped-case.js';
+import { Variables } from './variables.js';
+import type { Reached } from './verdict.js';
 
-/** How long a server that has not been heard from may take to show that it cannot start. */
-const COLD_EXIT_MS = 1000;
-/** How long a message that gets no answer may take to crash the server. */
-const CRASH_MS = 100;
+export type Played = { readonly skipped: string } | (Reached & { readonly revision?: Revision });
 
-export type Played = { readonly skipped: string } | { readonly failures: readonly Failure[] };
+/** A case that has been played, before the wire watch has had its say. */
+interface Raw extends Reached {
+  readonly revision?: Revision;
+  readonly used: readonly Connection[];
+  logged(): string | undefined;
+}
+
+export interface RunnerParts {
+  readonly job: Job;
+  readonly spec: ServerSpec;
+  readonly site: Site;
+  readonly cases: readonly Case[];
+  readonly handshake: boolean;
+}
 
 /** Runs cases against one server, one after another, and keeps that server going. */
 export class Runner {
-  private readonly job: Job;
+  private readonly parts: RunnerParts;
   private readonly server: Server;
-  private readonly lanes: Record<'legacy' | 'modern', Lane>;
-  /** For each case that passed, how often its lane had lost the server by then. */
-  private readonly passed = new Map<Case, number>();
-  private readonly failed = new Set<Case>();
+  private readonly pool: Pool;
+  private readonly groups: Map<Case, Case[]>;
+  /** For each linked case that was played: the connections that it passed on, or that it failed. */
+  private readonly history = new Map<Case, readonly Connection[] | 'failed'>();
+  /** Saved values, by file. */
+  private readonly saved = new Map<string, Map<string, Json>>();
+  private readonly mourned = new WeakSet<object>();
   /** The broken frames of the case that is being played. */
   private broken: Map<string, Failure> | undefined;
   private previous: Case | undefined;
   private reached = false;
 
-  constructor(job: Job, target: Target, cases: readonly Case[], handshake: boolean) {
-    this.job = job;
-    const { signal, trace } = job;
-    this.server = new Server(target, {
-      signal,
-      trace,
-      fault: (finding, cause) => this.fault(finding, cause),
-    });
-    this.lanes = {
-      legacy: new Lane(
-        this.server,
-        cases.filter(({ modern }) => !modern),
-        handshake,
-      ),
-      modern: new Lane(this.server, [], false),
-    };
+  constructor(parts: RunnerParts) {
+    const { job, site, cases, handshake } = parts;
+    this.parts = parts;
+    const fault = (finding: Finding, cause: string): void => this.fault(finding, cause);
+    this.server = new Server(site.target, { signal: job.signal, trace: site.trace, fault });
+    this.pool = new Pool(this.server, cases, handshake);
+    this.groups = linkedGroups(cases);
   }
 
   async play(next: Case): Promise<Played> {
-    const lane = this.lanes[next.modern ? 'modern' : 'legacy'];
-    const { target } = this.server;
-    await this.noticeLoss(lane);
-    const skipped =
-      next.skip ?? wrongTransport(next.only, target.transport) ?? this.unmetNeed(next, lane);
+    const { transport, starts } = this.parts.spec;
+    await this.noticeLosses();
+    const skipped = next.skip ?? wrongTarget(next, transport, starts) ?? this.unmetNeed(next);
     if (skipped !== undefined) return { skipped };
-    const connection = await lane.connectionFor(next);
-    const unfit = wrongRevision(next.only, revisionOf(next) ?? connection.revision);
-    if (unfit !== undefined) return { skipped: unfit };
+    const raw = await (isClassic(next)
+      ? this.playClassic(next)
+      : this.playSteps(next as SteppedCase));
+    if (typeof raw === 'string') return { skipped: raw };
 
-    const logMark = connection.tree?.log.mark() ?? 0;
-    const broken = (this.broken = new Map<string, Failure>());
-    const failures = await new ClassicCase(next.body, connection, target).play();
-    if (failures.length === 0 && endsUnheard(next)) {
-      await connection.until(
-        () => false,
-        connection.watch.spoke || connection.tree === undefined ? CRASH_MS : COLD_EXIT_MS,
-      );
-      if (connection.lost) failures.push({ ...connection.lost, at: [] });
-    }
+    const failures = [...(this.broken?.values() ?? []), ...raw.failures];
     this.broken = undefined;
     this.previous = next;
-    failures.unshift(...broken.values());
-
-    this.reached ||= connection.watch.spoke;
-    if (!this.reached) await this.blameTheStart(next, connection, failures);
-    if (failures.length === 0) {
-      this.passed.set(next, lane.losses);
-      return { failures };
-    }
-    this.failed.add(next);
+    if (this.groups.has(next)) this.history.set(next, failures.length > 0 ? 'failed' : raw.used);
     const last = failures.at(-1);
-    const logged = connection.tree?.log.since(logMark).text;
-    if (last && logged && !failures.some(({ stderr }) => stderr)) {
-      failures[failures.length - 1] = {
-        ...last,
-        stderr: connection.tree?.log.tail(Math.min(20, logged.trimEnd().split('\n').length)),
-      };
+    if (last) {
+      if (!failures.some(({ stderr }) => stderr))
+        failures[failures.length - 1] = { ...last, stderr: raw.logged() };
+      for (const { breakdown, tree } of raw.used) {
+        if (breakdown && raw.failures.some(({ code }) => code === breakdown.code))
+          this.mourned.add(tree ?? breakdown);
+      }
     }
-    if (connection.lost) await lane.drop();
-    return { failures };
+    return { verdict: raw.verdict, note: raw.note, revision: raw.revision, failures };
   }
 
   /** Call after the last case, for a crash that no later case is there to notice. */
   async finish(): Promise<void> {
-    for (const lane of Object.values(this.lanes)) await this.noticeLoss(lane);
+    await this.noticeLosses();
+    const trees = this.pool.connections.flatMap(({ tree, lost }) => (tree && !lost ? [tree] : []));
+    const crash = await lastGasp(this.server, trees);
+    if (crash && !this.parts.job.signal.aborted) this.reportLoss(crash);
   }
 
   dispose(): Promise<void> {
     return this.server.dispose();
   }
 
+  private async playClassic(next: Classic): Promise<Raw | string> {
+    const { body, only, modern } = next;
+    const connection = await this.pool.lanes[modern ? 'modern' : 'legacy'].connectionFor(next);
+    const unfit = only.protocol && wrongRevision(next, ownRevision(next) ?? connection.revision);
+    if (unfit) return unfit;
+
+    const { tree } = connection;
+    const mark = tree?.log.mark() ?? 0;
+    this.broken = new Map();
+    const failures = await new ClassicCase(body, connection, this.server.target).play();
+    const last = body.moves.at(-1);
+    if (
+      failures.length === 0 &&
+      last?.kind === 'in' &&
+      last.ids.length === 0 &&
+      last.answers === undefined
+    ) {
+      await awaitAftermath(connection);
+      if (connection.lost) failures.push({ ...connection.lost, at: [] });
+    }
+    this.reached ||= connection.watch.spoke || this.parts.job.signal.aborted;
+    this.reached ||= await blameTheStart(this.server, body, connection, [
+      ...this.broken.values(),
+      ...failures,
+    ]);
+    return {
+      failures,
+      revision: connection.revision,
+      used: [connection],
+      logged: () => tree && logSince(tree, mark),
+    };
+  }
+
+  private async playSteps(next: SteppedCase): Promise<Raw | string> {
+    const { job, site, spec } = this.parts;
+    const saved = this.saved.get(next.document.file) ?? new Map<string, Json>();
+    this.saved.set(next.document.file, saved);
+    const group = this.groups.get(next) ?? [next];
+    const variables = new Variables(saved, site);
+    const play = new SteppedPlay({
+      job,
+      pool: this.pool,
+      case: next,
+      group,
+      variables,
+      secrets: spec.secrets,
+    });
+    const skipped = await play.open();
+    if (skipped !== undefined) return skipped;
+
+    this.broken = new Map();
+    const reached = await play.play();
+    const { stage } = play;
+    const [failure] = reached.failures;
+    this.reached ||= [...stage.used].some(({ watch }) => watch.spoke);
+    if (!this.reached && failure && wasNotDelivered(failure)) {
+      throw new AssayError('server', {
+        code: failure.code,
+        message: failure.message,
+        hint: failure.hint,
+      });
+    }
+    return {
+      ...reached,
+      revision: stage.revision,
+      used: [...stage.used],
+      logged: () => stage.logged(),
+    };
+  }
+
   private fault(finding: Finding, cause: string): void {
-    if (finding.severity === 'warning' || !this.broken) return this.job.find(finding, cause);
+    const { job, spec } = this.parts;
+    if (finding.severity === 'warning' || !this.broken)
+      return job.find(finding, `${spec.name} ${cause}`);
     const { code, message, hint } = finding;
     if (!this.broken.has(code)) this.broken.set(code, { code, message, hint, at: [] });
   }
 
-  /** A server that went away while no case was using it. */
-  private async noticeLoss(lane: Lane): Promise<void> {
-    const { lost, tree } = lane.connection ?? {};
-    if (!lost) return;
-    await lane.drop();
-    if (this.job.signal.aborted) return;
-    const message = `${lost.message}${this.previous ? ` after the case ${show(this.previous.name)}` : ''}`;
-    // A server may end itself.
-    if (tree?.exit?.code === 0 && lost.code === 'server-exited')
-      this.job.emit({ type: 'note', message });
-    else this.job.find({ ...lost, code: `process/${lost.code}`, severity: 'error', message }, '');
+  /** Reports a server that went away while no case was using it. */
+  private async noticeLosses(): Promise<void> {
+    const { job } = this.parts;
+    for (const connection of this.pool.connections) {
+      const { breakdown, tree } = connection;
+      if (!breakdown) continue;
+      await this.server.release(connection);
+      if (job.signal.aborted || this.mourned.has(tree ?? breakdown)) continue;
+      this.mourned.add(tree ?? breakdown);
+      // A server may end itself.
+      this.reportLoss(breakdown, tree?.exit?.code === 0 && breakdown.code === 'server-exited');
+    }
   }
 
-  private unmetNeed({ needs }: Case, lane: Lane): string | undefined {
+  private reportLoss(loss: Problem, isOrderly = false): void {
+    const { job, spec } = this.parts;
+    const after = this.previous ? ` after the case ${show(this.previous.name)}` : '';
+    const message = `${loss.message}${after}`;
+    if (isOrderly) return job.emit({ type: 'note', message });
+    job.find(
+      { ...loss, code: `process/${loss.code}`, severity: 'error', message },
+      spec.name ?? '',
+    );
+  }
+
+  private unmetNeed({ needs }: Case): string | undefined {
     for (const need of needs) {
-      const losses = this.passed.get(need);
-      if (losses === lane.losses) continue;
+      const past = this.history.get(need);
+      const wasLost = ({ breakdown }: Connection): boolean => breakdown !== undefined;
+      if (typeof past === 'object' && !past.some(wasLost)) continue;
       const why =
-        losses !== undefined
-          ? 'and the server was lost since'
-          : this.failed.has(need)
+        past === undefined
+          ? 'which was skipped'
+          : past === 'failed'
             ? 'which failed'
-            : 'which was skipped';
+            : 'and the server was lost since';
       return `it needs the case ${show(need.name)}, ${why}`;
     }
     return undefined;
   }
-
-  /** Rejects if a case failed only because there never was a server to answer it. */
-  private async blameTheStart(
-    played: Case,
-    connection: Connection,
-    failures: readonly Failure[],
-  ): Promise<void> {
-    const failure = failures.at(-1);
-    if (!failure || this.job.signal.aborted) return;
-    const unanswered = failure.code === 'timeout' || wasTurnedAway(failure);
-    const unopened = played.body.opens !== undefined && unanswered && failures.length === 1;
-    if (wasNotDelivered(failure) || unopened) throw unreachable(connection, failure);
-    if (failure.code !== 'server-exited' || connection.transport.request) return;
-    // The message may have killed it. One that cannot start dies unprompted too.
-    const second = await this.server.connect();
-    await second.until(() => false, 2 * (performance.now() - connection.openedAt) + COLD_EXIT_MS);
-    const { lost } = second;
-    await this.server.release(second);
-    if (lost) throw unreachable(second, lost);
-    this.reached = true;
-  }
-}
-
-/** Whether a case ends on a message whose effect on the server nothing in it waits for. */
-function endsUnheard({ body }: Case): boolean {
-  const last = body.moves.at(-1);
-  return last?.kind === 'in' && last.ids.length === 0 && last.answers === undefined;
-}
-
-/** The revision that a case asks for itself. */
-function revisionOf({ body, only }: Case): Revision | undefined {
-  if (!only.protocol) return undefined;
-  return inputsOf(body)
-    .map(({ message }) =>
-      methodOf(message) === 'initialize'
-        ? valueAt(message, 'params', 'protocolVersion')
-        : declaredVersion(message),
-    )
-    .find(isRevision);
 }

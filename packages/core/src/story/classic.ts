@@ -3,8 +3,9 @@ import { Tagged, isMap, type Tree, type TreeMap } from '../json/tagged.js';
 import { isObject, valueAt, type Json, type Path } from '../json/value.js';
 import { compileExpected, type Expected } from '../match/compile.js';
 import { declaredVersion, idKey, isAnswer, methodOf, partsOf } from '../protocol/message.js';
-import { HEADING_KEYS, isIgnoredKey } from './heading.js';
-import type { Reading } from './reading.js';
+import { isIgnoredKey } from '../yaml/form.js';
+import type { Reading } from '../yaml/reading.js';
+import { HEADING_KEYS } from './heading.js';
 
 export interface Input {
   readonly kind: 'in';
@@ -39,7 +40,7 @@ export interface Classic {
 export const inputsOf = ({ moves }: Pick<Classic, 'moves'>): Input[] =>
   moves.filter((move) => move.kind === 'in');
 
-export function readClassic(map: TreeMap, reading: Reading): Classic {
+export function readClassic(map: TreeMap, reading: Reading, warnings: Reading): Classic {
   const moves: (Input | Output)[] = [];
   const unknown: string[] = [];
   let mistaken = false;
@@ -52,8 +53,10 @@ export function readClassic(map: TreeMap, reading: Reading): Classic {
     moves.push(...found);
   }
   const unexpected = pairUp(moves);
+  if (unexpected > 0) for (const input of inputsOf({ moves })) refuseSwallowedOut(input, reading);
   const idle = moves.length === 0 && !mistaken;
-  for (const key of unknown) complainOfKey(key, map[key], reading, unexpected > 0 || idle);
+  for (const key of unknown)
+    complainOfKey(key, map[key], reading, warnings, unexpected > 0 || idle);
   if (idle && unknown.length === 0 && !map.skip) {
     const hint = 'give it an in and an out, or mark it with skip: true';
     reading.refuse([], { code: 'empty-case', message: 'the case sends and expects nothing', hint });
@@ -76,6 +79,9 @@ function readInput(path: Path, tree: Tree, reading: Reading): Input[] {
   return [{ kind: 'in', path, message, ids }];
 }
 
+const isWanted = (tree: Tree | undefined): boolean =>
+  tree !== undefined && !(tree instanceof Tagged && tree.tag === 'absent');
+
 function readOutputs(path: Path, tree: Tree, reading: Reading): Output[] {
   if (Array.isArray(tree) && tree.length > 0 && path.length === 1) {
     return tree.flatMap((part, index) => readOutputs([...path, index], part, reading));
@@ -86,8 +92,13 @@ function readOutputs(path: Path, tree: Tree, reading: Reading): Output[] {
   }
   const expected = reading.expected(path, tree);
   const fields = tree instanceof Tagged ? (tree.tag === 'exact' ? tree.value : null) : tree;
-  const { id, method }: TreeMap = isMap(fields) ? fields : {};
-  if (method !== undefined && !(method instanceof Tagged && method.tag === 'absent')) {
+  const { id, method, result, error }: TreeMap = isMap(fields) ? fields : {};
+  if (method !== undefined && isWanted(method)) {
+    if (isWanted(result) || isWanted(error)) {
+      const message = 'no message has both a method and a result or an error';
+      const hint = 'a response does not repeat the method of its request: remove it';
+      reading.refuse([...path, 'method'], { code: 'misplaced-key', message, hint }, 'key');
+    }
     return [{ kind: 'out', path, expected, method: compileExpected(method, { complain() {} }) }];
   }
   return [{ kind: 'out', path, expected, id: typeof id === 'object' ? undefined : idKey(id) }];
@@ -122,6 +133,25 @@ function pairUp(moves: readonly (Input | Output)[]): number {
   return requests.length - anyResponse;
 }
 
+/** An `out` that slipped into its `in` would be sent, and the case would pass with any answer. */
+function refuseSwallowedOut({ path, message }: Input, reading: Reading): void {
+  const key = isObject(message) && Object.keys(message).find((each) => /^out($|[_\d])/.test(each));
+  if (!key) return;
+  const problem = {
+    code: 'misplaced-key',
+    message: `${key} is inside ${path[0]}, so it would be sent and never expected`,
+    hint: `start it in the same column as ${path[0]}`,
+  };
+  reading.refuse([...path, key], problem, 'key');
+}
+
+/** Keys that hold an expectation, and what to do where one stands beside the `out`. */
+const STRAY_EXPECTATIONS = new Map([
+  ['result', 'indent it, so that it is part of the out'],
+  ['error', 'indent it, so that it is part of the out'],
+  ['expect', 'in a case with an in, expectations go under out'],
+]);
+
 const looksLikeMessage = (tree: Tree | undefined): boolean =>
   isMap(tree) && ['jsonrpc', 'method', 'params', 'result', 'error'].some((key) => key in tree);
 
@@ -129,20 +159,26 @@ function complainOfKey(
   key: string,
   tree: Tree | undefined,
   reading: Reading,
+  warnings: Reading,
   isFatal: boolean,
 ): void {
   const move = nearest(key.replace(/[_\d].*/, ''), ['out', 'in']);
   const close = move ?? nearest(key, HEADING_KEYS);
-  const hint = close ? `did you mean ${close}?` : 'a key that starts with _ or x- is ignored';
+  const stray = STRAY_EXPECTATIONS.get(key);
+  const hint =
+    stray ?? (close ? `did you mean ${close}?` : 'a key that starts with _ or x- is ignored');
   if (isFatal) {
     const message = `unknown key ${key}, in a case that leaves a request with no expectation`;
+    reading.refuse([key], { code: 'unknown-key', message, hint }, 'key');
+  } else if (stray) {
+    const message = `unknown key ${key}, whose value would never be expected`;
     reading.refuse([key], { code: 'unknown-key', message, hint }, 'key');
   } else if (move && looksLikeMessage(tree)) {
     const message = `unknown key ${key}, whose message would never be ${move === 'in' ? 'sent' : 'expected'}`;
     reading.refuse([key], { code: 'unknown-key', message, hint }, 'key');
   } else {
     const message = `unknown key ${key}, which is ignored`;
-    reading.warn([key], { code: 'story/unknown-key', message, hint }, 'key');
+    warnings.refuse([key], { code: 'story/unknown-key', message, hint }, 'key');
   }
 }
 

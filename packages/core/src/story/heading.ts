@@ -1,67 +1,71 @@
-import { suggest } from '../diagnostic/nearest.js';
-import { isMap, type Tree, type TreeMap } from '../json/tagged.js';
-import type { Path } from '../json/value.js';
+import type { TreeMap } from '../json/tagged.js';
 import { REVISIONS } from '../protocol/revisions.js';
 import { TRANSPORTS } from '../transport/transport.js';
-import type { Heading, Only } from './case.js';
-import type { Reading } from './reading.js';
+import {
+  anyTree,
+  either,
+  flag,
+  listOf,
+  mapped,
+  nothing,
+  oneOrMore,
+  readFields,
+  record,
+  text,
+  word,
+  type Fields,
+  type Form,
+} from '../yaml/form.js';
+import type { Reading } from '../yaml/reading.js';
+import type { Heading } from './case.js';
 
-export const HEADING_KEYS = ['case', 'description', 'tags', 'skip', 'only'];
+const some = <T>(item: Form<T>): Form<T[]> =>
+  either(
+    mapped(item, (one) => [one]),
+    listOf(item, { empty: false }),
+  );
 
-const PROTOCOLS = [...REVISIONS, 'legacy', 'modern'];
+const only = record({
+  transport: { form: some(word('transport', TRANSPORTS)), about: 'The transports that it is for' },
+  protocol: {
+    form: some(word('protocol', [...REVISIONS, 'legacy', 'modern'])),
+    about: 'The revisions or eras that it is for',
+  },
+});
 
-/** Such keys hold anchors and notes. */
-export const isIgnoredKey = (key: string): boolean => key.startsWith('_') || key.startsWith('x-');
+/** The keys that a case has in either form. */
+export const HEADING_FIELDS = {
+  case: {
+    form: { ...either(text, nothing), wanted: 'a name', hint: 'put the name in quotes' },
+    about: 'The name of the case',
+  },
+  description: { form: anyTree, about: 'A note for the reader' },
+  tags: {
+    form: { ...oneOrMore(text), wanted: 'a word or a list of words' },
+    about: 'Words to select it by',
+  },
+  skip: {
+    form: { ...either(flag, text), wanted: 'true, false or a reason' },
+    about: 'true, or the reason for skipping it',
+  },
+  only: {
+    form: {
+      ...only,
+      hint: 'write it as in only: { transport: http }; to run one case, give FILE:LINE or --grep',
+    },
+    about: 'The targets that it is meant for; elsewhere it is skipped',
+  },
+} as const satisfies Fields;
+
+export const HEADING_KEYS = Object.keys(HEADING_FIELDS);
 
 export function readHeading(map: TreeMap, reading: Reading): Heading {
-  return {
-    name: readName(map.case, reading),
-    tags: map.tags === undefined ? [] : reading.words(['tags'], map.tags),
-    skip: readSkip(map.skip, reading),
-    only: map.only === undefined ? {} : readOnly(map.only, reading),
-  };
-}
-
-function readName(name: Tree | undefined, reading: Reading): string | undefined {
-  if (name === undefined || name === null) return undefined;
-  if (typeof name !== 'object') return String(name).trim() || undefined;
-  return reading.wrongType(['case'], name, 'a name', 'put the name in quotes');
-}
-
-function readSkip(skip: Tree | undefined, reading: Reading): string | undefined {
-  if (skip === undefined || skip === false) return undefined;
-  if (skip === true || skip === '') return 'marked as skipped';
-  if (typeof skip === 'string') return skip;
-  return reading.wrongType(['skip'], skip, 'true, false or a reason');
-}
-
-function readOnly(only: Tree, reading: Reading): Only {
-  if (!isMap(only)) {
-    const hint =
-      'write it as in only: { transport: http }; to run one case, give FILE:LINE or --grep';
-    return reading.wrongType(['only'], only, 'a map of transport and protocol', hint) ?? {};
-  }
-  const keys = ['transport', 'protocol'];
-  for (const key of Object.keys(only).filter((each) => !keys.includes(each))) {
-    const hint = suggest(key, keys, 'keys');
-    reading.refuse(
-      ['only', key],
-      { code: 'unknown-key', message: `unknown key ${key}`, hint },
-      'key',
-    );
-  }
-  const choose = <T extends string>(key: string, known: readonly T[]): T[] | undefined => {
-    const given = only[key];
-    if (given === undefined) return undefined;
-    return reading.words(['only', key], given).filter((word, index): word is T => {
-      if (known.includes(word as T)) return true;
-      const path: Path = ['only', key, index];
-      const hint = suggest(word, known, `${key}s`);
-      return (
-        reading.refuse(path, { code: 'invalid-value', message: `unknown ${key} ${word}`, hint }) ??
-        false
-      );
-    });
-  };
-  return { transport: choose('transport', TRANSPORTS), protocol: choose('protocol', PROTOCOLS) };
+  const {
+    case: name,
+    tags = [],
+    skip = false,
+    only = {},
+  } = readFields(HEADING_FIELDS, map, [], reading) ?? {};
+  const reason = skip === true || skip === '' ? 'marked as skipped' : skip || undefined;
+  return { name: name?.trim() || undefined, tags, skip: reason, only };
 }

@@ -1,6 +1,7 @@
 import type { Problem } from '../diagnostic/problem.js';
 import type { Path } from '../json/value.js';
 import type { YamlDocument } from './document.js';
+import type { Complain } from './reading.js';
 
 interface Complaint {
   readonly document: YamlDocument;
@@ -22,6 +23,11 @@ export class Complaints {
 
   add(document: YamlDocument, path: Path, problem: Problem, part: 'key' | 'value' = 'value'): void {
     this.all.push({ document, path, part, problem });
+  }
+
+  /** Where a `Reading` of `document` sends its complaints. */
+  about(document: YamlDocument): Complain {
+    return (path, problem, part) => this.add(document, path, problem, part);
   }
 
   /** The problems with their positions. An anchor's mistake is shown once, not once per alias. */

@@ -6,7 +6,7 @@ export type Scalar = null | boolean | number | bigint | string;
 export const STANDARD_TAGS = new Set(['str', 'int', 'float', 'bool', 'null', 'map', 'seq']);
 
 /** `!!re 1.50` is the pattern `1.50`, not the number 1.5. */
-const TEXT_TAGS = new Set(['re', 'ere']);
+const TEXT_TAGS = new Set(['re', 'ere', 'contains']);
 
 const WORDS = new Map<string, Scalar>([
   ...['', '~', 'null', 'Null', 'NULL'].map((word) => [word, null] as const),

@@ -1,0 +1,277 @@
+import type { Problem } from '../diagnostic/problem.js';
+import { isObject, sameJson, setOwn, valueAt, type Json, type JsonObject } from '../json/value.js';
+import { HEADER_MISMATCH, clientCapabilities, type Question } from '../protocol/features.js';
+import { META, methodOf } from '../protocol/message.js';
+import { eraOf, type Revision } from '../protocol/revisions.js';
+import { pause } from '../time/wait.js';
+import { Script, questionOf, type Answers } from './answers.js';
+import { answerPings, type Connection, type Responder } from './connection.js';
+import { CLIENT_INFO, ask, type Answer } from './handshake.js';
+import type { Sent } from './ledger.js';
+import { listAll } from './pages.js';
+import type { Server } from './server.js';
+
+const MAX_ROUNDS = 100;
+/** Between rounds in which the server asks for nothing but to be asked again. */
+const IDLE_ROUND_MS = 100;
+const ROOTS_WAIT_MS = 250;
+const LONG_RUNNING = ['tools/call', 'prompts/get', 'resources/read'];
+
+/** What a client says about itself. */
+export interface Profile {
+  readonly questions: readonly Question[];
+  /** The result of `roots/list`, which a legacy server may ask for at any time. */
+  readonly roots?: JsonObject;
+}
+
+export interface RequestOptions {
+  /** For all round trips together. */
+  readonly timeoutMs?: number;
+  /** When the timeout started, if that was before this request. */
+  readonly began?: number;
+  /** `false` leaves a request running when it times out. */
+  readonly cancel?: boolean;
+  readonly answers?: Answers;
+}
+
+export interface Result extends Answer {
+  readonly script: Script;
+  /** What the server has notified since the request was sent; nothing if that was too much to keep. */
+  notifications(): JsonObject[] | undefined;
+}
+
+/** Answers what a legacy server asks outside any request. */
+export function standingResponder(profile: () => Profile, onRoots?: () => void): Responder {
+  return (request) => {
+    const { roots } = profile();
+    if (questionOf(request) === 'roots' && roots) {
+      onRoots?.();
+      return { result: roots };
+    }
+    const message = `the test has no answer to ${methodOf(request)}`;
+    return answerPings(request) ?? { error: { code: -32601, message } };
+  };
+}
+
+/** Speaks one revision on an open connection, so that its user need not know which. */
+export class Client {
+  readonly server: Server;
+  readonly connection: Connection;
+  readonly revision: Revision;
+  /** The result of `initialize` or `server/discover`. */
+  readonly greeting: JsonObject;
+  profile: Profile;
+  /** Asks a modern server for log messages, which a legacy one sends unasked. */
+  wantsLogs = false;
+  private listedTools = false;
+  private subscription: Sent | undefined;
+
+  constructor(
+    server: Server,
+    connection: Connection,
+    revision: Revision,
+    greeting: JsonObject,
+    profile: Profile,
+  ) {
+    this.server = server;
+    this.connection = connection;
+    this.revision = revision;
+    this.greeting = greeting;
+    this.profile = profile;
+  }
+
+  get isModern(): boolean {
+    return eraOf(this.revision) === 'modern';
+  }
+
+  /** A capability that the server declared, such as `tools`, or a setting within one. */
+  declares(...path: string[]): Json | undefined {
+    return valueAt(this.greeting, 'capabilities', ...path);
+  }
+
+  /** `params` with what the revision wants in every request. Its own `_meta` has the last word. */
+  dress(params: Json | undefined, meta: JsonObject = {}): Json | undefined {
+    if (params !== undefined && !isObject(params)) return params;
+    const all = { ...(this.isModern && modernMeta(this.revision, this.profile)), ...meta };
+    if (this.isModern && this.wantsLogs) all[META.logLevel] = 'debug';
+    const own = params?._meta;
+    if (Object.keys(all).length === 0 || (own !== undefined && !isObject(own))) return params;
+    return { ...params, _meta: { ...all, ...own } };
+  }
+
+  async request(method: string, params?: Json, options: RequestOptions = {}): Promise<Result> {
+    const { connection } = this;
+    const { roots } = this.profile;
+    const script = new Script({ ...(roots && { roots: [roots] }), ...options.answers });
+    const mirrors = this.isModern && connection.session !== undefined && method === 'tools/call';
+    if (mirrors && !this.listedTools) await this.learnTools();
+
+    const meta: JsonObject = LONG_RUNNING.includes(method)
+      ? { progressToken: connection.nextId() }
+      : {};
+    const dressed = this.dress(params, meta);
+    const since = connection.inbox.next;
+    const standing = standingResponder(() => this.profile);
+    connection.responder = (request) => {
+      const result = request.method === 'ping' ? undefined : script.answer(request);
+      return result ? { result } : standing(request);
+    };
+    let answer = await this.roundTrips(method, dressed, script, options);
+    if (mirrors && valueAt(answer.response, 'error', 'code') === HEADER_MISMATCH) {
+      await this.learnTools();
+      answer = await this.roundTrips(method, dressed, script, options);
+    }
+    connection.responder = standing;
+    if (answer.problem?.code === 'timeout' && (options.cancel ?? true))
+      await this.cancel(answer.sent);
+    answer.sent.abandoned = true;
+    const token = valueAt(dressed, '_meta', 'progressToken');
+    return { ...answer, script, notifications: () => this.notificationsSince(since, token) };
+  }
+
+  notify(method: string, params?: Json): Sent {
+    const message = { jsonrpc: '2.0', method, ...(params !== undefined && { params }) };
+    return this.connection.send(message, { revision: this.revision });
+  }
+
+  /** Makes a modern server send the list changes that a legacy one sends unasked. */
+  async subscribe(): Promise<void> {
+    const { connection } = this;
+    if (
+      !this.isModern ||
+      (this.subscription &&
+        !this.subscription.calls[0]?.problem &&
+        this.subscription.replies.length === 0)
+    )
+      return;
+    const lists = ['tools', 'prompts', 'resources'].filter(
+      (name) => this.declares(name) !== undefined,
+    );
+    if (lists.length === 0) return;
+    const notifications = Object.fromEntries(lists.map((name) => [`${name}ListChanged`, true]));
+    const [id, since] = [connection.nextId(), connection.inbox.next];
+    const params = this.dress({ notifications }) ?? {};
+    const sent = connection.send({ jsonrpc: '2.0', id, method: 'subscriptions/listen', params });
+    this.subscription = sent;
+    const isOpen = (): boolean =>
+      [...connection.inbox.since(since)].some(({ message }) => isAcknowledgement(message));
+    await connection.until(
+      () => isOpen() || sent.replies.length > 0 || sent.problem !== undefined,
+      this.server.target.timeoutMs,
+    );
+  }
+
+  /** Changes the roots, and gives a legacy server the time to fetch them. */
+  async offerRoots(roots: JsonObject, isNew = false): Promise<void> {
+    if (!isNew && sameJson(roots, this.profile.roots)) return;
+    this.profile = { ...this.profile, roots };
+    if (this.isModern) return;
+    let fetched = false;
+    this.connection.responder = standingResponder(
+      () => this.profile,
+      () => (fetched = true),
+    );
+    if (!isNew) this.notify('notifications/roots/list_changed');
+    const wasAsked = [...this.connection.inbox.since(0)].some(
+      ({ message }) => questionOf(message) === 'roots',
+    );
+    if (!(isNew && wasAsked) && !(await this.connection.until(() => fetched, ROOTS_WAIT_MS)))
+      return;
+    // Nothing says when the server has taken them in.
+    await pause(ROOTS_WAIT_MS / 2);
+  }
+
+  private async learnTools(): Promise<void> {
+    this.listedTools = true;
+    await listAll(this, 'tools');
+  }
+
+  private async roundTrips(
+    method: string,
+    params: Json | undefined,
+    script: Script,
+    options: RequestOptions,
+  ): Promise<Answer> {
+    const { target } = this.server;
+    const timeoutMs = options.timeoutMs ?? target.timeoutMs;
+    const { began = performance.now() } = options;
+    let retry: JsonObject | undefined;
+    for (let round = 1; ; round++) {
+      const sentParams = retry && isObject(params) ? { ...params, ...retry } : params;
+      const answer = await ask(this.connection, method, sentParams, {
+        ...target,
+        timeoutMs,
+        began,
+      });
+      const result = answer.response?.result;
+      if (!this.isModern || valueAt(result, 'resultType') !== 'input_required') return answer;
+
+      const give = (problem: Problem): Answer => ({ sent: answer.sent, problem });
+      const [requests, state] = [valueAt(result, 'inputRequests'), valueAt(result, 'requestState')];
+      const inputResponses: JsonObject = {};
+      for (const [key, request] of Object.entries(isObject(requests) ? requests : {})) {
+        const response = script.answer(isObject(request) ? request : {});
+        if (!response) return give(unansweredProblem(script));
+        setOwn(inputResponses, key, response);
+      }
+      if (round === MAX_ROUNDS) {
+        return give({
+          code: 'endless-input',
+          message: `the server still asks for input after ${MAX_ROUNDS} round trips`,
+        });
+      }
+      const isIdle = Object.keys(inputResponses).length === 0;
+      if (isIdle) await pause(IDLE_ROUND_MS);
+      retry = {
+        ...(!isIdle && { inputResponses }),
+        ...(state !== undefined && { requestState: state }),
+      };
+    }
+  }
+
+  private async cancel(sent: Sent): Promise<void> {
+    const { connection } = this;
+    if (this.isModern && connection.transport.repliesOnExchange) return sent.exchange?.abort();
+    const requestId = valueAt(sent.message, 'id') ?? null;
+    const notice = this.notify('notifications/cancelled', { requestId, reason: 'timed out' });
+    await connection.until(() => notice.ended || notice.head !== undefined, ROOTS_WAIT_MS);
+  }
+
+  notificationsSince(since: number, token?: Json): JsonObject[] | undefined {
+    const { inbox } = this.connection;
+    if (inbox.first > since) return undefined;
+    const isForeign = (message: JsonObject): boolean => {
+      const other = valueAt(message, 'params', 'progressToken');
+      return (
+        message.method === 'notifications/progress' &&
+        other !== token &&
+        String(other).startsWith('mcp-assay-')
+      );
+    };
+    return [...inbox.since(since)]
+      .map(({ message }) => message)
+      .filter(
+        (message) => message.id === undefined && !isAcknowledgement(message) && !isForeign(message),
+      );
+  }
+}
+
+const isAcknowledgement = ({ method }: JsonObject): boolean =>
+  method === 'notifications/subscriptions/acknowledged';
+
+export function modernMeta(revision: Revision, { questions }: Profile): JsonObject {
+  return {
+    [META.protocolVersion]: revision,
+    [META.clientInfo]: CLIENT_INFO,
+    [META.clientCapabilities]: clientCapabilities(revision, questions),
+  };
+}
+
+export function unansweredProblem({ unanswered = {} }: Script): Problem {
+  const question = questionOf(unanswered);
+  return {
+    code: 'unanswered-question',
+    message: `the server asked for ${methodOf(unanswered) ?? 'input'}, and the step has no answer to that`,
+    hint: question && `give it one under answer: { ${question}: … }`,
+  };
+}

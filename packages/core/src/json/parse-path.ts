@@ -1,0 +1,31 @@
+import { valueAt, type Json, type Path } from './value.js';
+
+const SEGMENT = /(?:^|\.)([^.[\]]+)|\[(-?\d+)]|\["((?:[^"\\]|\\["\\])*)"]|\['([^']*)']/gy;
+
+/** Reads a path as `formatPath` writes it: `result.content[0].text`, `_meta["a.b"]`. */
+export function parsePath(text: string): Path | undefined {
+  const path: (string | number)[] = [];
+  let read = 0;
+  for (const [segment, key, index, quoted, singleQuoted] of text.matchAll(SEGMENT)) {
+    read += segment.length;
+    path.push(key ?? singleQuoted ?? quoted?.replace(/\\(.)/g, '$1') ?? Number(index));
+  }
+  return read === text.length && path.length > 0 ? path : undefined;
+}
+
+/**
+ * Follows a user's path as far as it leads. In a list, `.0` is `[0]`, and `[-1]` is the last item.
+ * `depth` is less than the path's length if there is nothing at its end.
+ */
+export function follow(root: Json, path: Path): { value: Json; depth: number } {
+  let value = root;
+  for (const [depth, key] of path.entries()) {
+    const next =
+      Array.isArray(value) && /^-?\d+$/.test(String(key))
+        ? value.at(Number(key))
+        : valueAt(value, String(key));
+    if (next === undefined) return { value, depth };
+    value = next;
+  }
+  return { value, depth: path.length };
+}

@@ -1,0 +1,41 @@
+import { negotiate } from '../client/negotiate.js';
+import type { Server } from '../client/server.js';
+import { AssayError, type Problem } from '../diagnostic/problem.js';
+import { describeExit, type ProcessTree, type Stopped } from '../process/tree.js';
+
+const endedBadly = ({ exit, stage }: Stopped): boolean =>
+  (stage === 'already' || stage === 'stdin') && exit.code !== 0;
+
+/**
+ * Stops a server, and gives the crash that ended it, if one did. A crash just after the last
+ * answer looks like a server that always exits badly when its stdin closes, so an idle one is
+ * started to tell them apart.
+ */
+export async function lastGasp(
+  server: Server,
+  trees: readonly ProcessTree[],
+): Promise<Problem | undefined> {
+  const stopAll = async (some: readonly ProcessTree[]): Promise<Stopped[]> => {
+    await server.stop();
+    return Promise.all(some.map((tree) => tree.stop(0)));
+  };
+  const stopped = await stopAll(trees);
+  const index = stopped.findIndex(endedBadly);
+  const [tree, end] = [trees[index], stopped[index]];
+  if (!tree || !end) return undefined;
+  if (end.stage === 'stdin') {
+    try {
+      const idle = await negotiate(server, 'legacy-first', { questions: [] });
+      const control = 'connection' in idle ? idle.connection.tree : undefined;
+      if (!control || (await stopAll([control])).some(endedBadly)) return undefined;
+    } catch (error) {
+      if (error instanceof AssayError) return undefined;
+      throw error;
+    }
+  }
+  return {
+    code: 'server-exited',
+    message: `the server ${describeExit(end.exit)}`,
+    stderr: tree.log.tail() || undefined,
+  };
+}

@@ -1,0 +1,96 @@
+import type { ServerSpec } from '../config/servers.js';
+import { suggest } from '../diagnostic/nearest.js';
+import { AssayError, type Problem } from '../diagnostic/problem.js';
+import type { Job } from '../job/job.js';
+import { isMap } from '../json/tagged.js';
+import { hasSteps, type Case } from '../story/case.js';
+import { findStories, type StoryFile } from '../story/find.js';
+import { loadStories } from '../story/load.js';
+import { BUILT_IN } from '../story/step.js';
+import { allSteps } from '../story/stepped.js';
+import { Complaints } from '../yaml/complaints.js';
+import { environmentValue, isEnvironment, usesIn } from '../yaml/template.js';
+import { select, type Selection } from './select.js';
+
+export interface PlanOptions extends Selection {
+  /** Folders, files, globs and `FILE:LINE`. With none, each server's stories, or else the invoking folder. */
+  readonly paths: readonly string[];
+  readonly recursive?: boolean;
+  /** Only checks the stories and yields the plan. It needs no target. */
+  readonly list?: boolean;
+}
+
+/** The cases to run on each server. Rejects with whatever can be known to be wrong before one starts. */
+export async function planCases<S extends ServerSpec | undefined>(
+  job: Job,
+  specs: readonly S[],
+  options: PlanOptions,
+): Promise<{ shares: { spec: S; cases: Case[] }[]; warnings: Problem[] }> {
+  const files = new Map<string, StoryFile>();
+  const notes = new Set<string>();
+  const owned: Set<string>[] = [];
+  for (const spec of specs) {
+    const paths = options.paths.length > 0 ? options.paths : (spec?.stories ?? []);
+    const found = await findStories(paths, { ...options, folder: job.folder });
+    for (const file of found.files) files.set(file.path, file);
+    owned.push(new Set(found.files.map(({ shownAs }) => shownAs)));
+    if (found.note) notes.add(found.note);
+  }
+  const { stories, warnings } = await loadStories([...files.values()]);
+  const selected = select(stories, options);
+
+  const complaints = new Complaints();
+  const shares = specs.map((spec, index) => {
+    const isOwn = ({ document }: Case): boolean => owned[index]?.has(document.file) ?? false;
+    for (const { cases } of stories) checkVariables(cases.filter(isOwn), spec, complaints);
+    return { spec, cases: selected.filter(isOwn) };
+  });
+  if (!options.list) for (const each of selected) checkEnvironment(each, job, complaints);
+  if (complaints.count > 0) throw new AssayError('input', await complaints.located());
+  for (const message of notes) job.emit({ type: 'note', message });
+  return { shares: shares.filter(({ cases }) => cases.length > 0), warnings };
+}
+
+function checkVariables(
+  cases: readonly Case[],
+  spec: ServerSpec | undefined,
+  complaints: Complaints,
+): void {
+  const known = [...BUILT_IN, ...(spec?.variables ?? [])];
+  for (const { uses, document } of cases) {
+    for (const use of uses) {
+      if (isEnvironment(use) || known.includes(use.name) || use.fallback !== undefined) continue;
+      const saved = cases
+        .filter(hasSteps)
+        .flatMap(({ body }) => [
+          ...allSteps(body).flatMap(({ saves }) => saves.map(({ name }) => name)),
+          ...Object.keys(body.row?.values ?? {}),
+        ]);
+      const hint = saved.includes(use.name)
+        ? 'it has no value yet at this point'
+        : `${suggest(use.name, [...new Set([...saved, ...known])], 'variables')} ($\${ is a literal \${)`;
+      complaints.add(document, use.path, {
+        code: 'unknown-variable',
+        message: `unknown variable \${${use.name}}`,
+        hint,
+      });
+      if (complaints.count > 100) return;
+    }
+  }
+}
+
+function checkEnvironment(each: Case, { secrets }: Job, complaints: Complaints): void {
+  if (!hasSteps(each) || each.skip !== undefined) return;
+  for (const use of each.uses.filter(isEnvironment)) {
+    if (environmentValue(use) !== undefined) continue;
+    const message = `the environment variable ${use.name.slice('env.'.length)} is not set`;
+    const hint = `set it, or give a default as in \${${use.name}:-value}`;
+    complaints.add(each.document, use.path, { code: 'missing-env', message, hint });
+  }
+  for (const {
+    written: { http },
+  } of allSteps(each.body)) {
+    const inHeaders = isMap(http) ? usesIn(http.headers ?? null).filter(isEnvironment) : [];
+    for (const { name } of inHeaders) secrets.add(environmentValue({ name }) ?? '');
+  }
+}

@@ -1,0 +1,82 @@
+import type { Site } from '../config/site.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Tree } from '../json/tagged.js';
+import type { Json } from '../json/value.js';
+import { environmentValue, fill, isEnvironment, usesIn, type Use } from '../yaml/template.js';
+import type { Failure } from './failure.js';
+
+/** A variable has no value at the moment when it is needed. */
+export class Unfilled extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
+}
+
+/** What `${name}` stands for in one case. */
+export class Variables {
+  private readonly own = new Map<string, Json>();
+  private readonly saved: Map<string, Json>;
+  private readonly site: Site;
+
+  /** `saved` belongs to the case's file. */
+  constructor(saved: Map<string, Json>, site: Site) {
+    this.saved = saved;
+    this.site = site;
+  }
+
+  /** For this case alone. */
+  set(name: string, value: Json): void {
+    this.own.set(name, value);
+  }
+
+  save(name: string, value: Json): void {
+    this.own.set(name, value);
+    this.saved.set(name, value);
+  }
+
+  /** Takes away what an earlier case saved under a name that this one has failed to save anew. */
+  forget(name: string): void {
+    this.own.delete(name);
+    this.saved.delete(name);
+  }
+
+  async fill(
+    tree: Tree,
+    uses: readonly Use[] = usesIn(tree),
+    sessionId?: () => Promise<string | undefined>,
+  ): Promise<Tree> {
+    const values = new Map<string, Json>();
+    for (const use of uses) {
+      const value = use.name === 'sessionId' ? await sessionId?.() : await this.valueOf(use);
+      if (value !== undefined) values.set(use.name, value);
+      else if (use.fallback === undefined) {
+        const message =
+          use.name === 'sessionId'
+            ? 'the server gave no Mcp-Session-Id'
+            : `\${${use.name}} has no value`;
+        throw new Unfilled({ code: 'no-value', message, at: use.path });
+      }
+    }
+    return fill(tree, (reference) => {
+      if (isEnvironment(reference)) return environmentValue(reference) ?? '';
+      return values.has(reference.name)
+        ? (values.get(reference.name) as Json)
+        : (reference.fallback ?? '');
+    });
+  }
+
+  private async valueOf(use: Use): Promise<Json | undefined> {
+    if (isEnvironment(use)) return environmentValue(use);
+    for (const values of [this.own, this.saved])
+      if (values.has(use.name)) return values.get(use.name);
+    try {
+      return await this.site.variable(use.name);
+    } catch (error) {
+      if (!(error instanceof AssayError) || !error.problems[0]) throw error;
+      throw new Unfilled({ ...error.problems[0], position: undefined, at: use.path });
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { isAbsolute, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Answers } from '../client/answers.js';
+import { isObject, type Json, type JsonObject } from '../json/value.js';
+import {
+  anyJson,
+  either,
+  jsonMap,
+  listOf,
+  mapped,
+  oneOrMore,
+  record,
+  text,
+  word,
+  type ValueOf,
+} from '../yaml/form.js';
+
+const action = word('action', ['accept', 'decline', 'cancel']);
+
+const elicitation = either(
+  mapped(action, (chosen): JsonObject => ({ action: chosen })),
+  mapped(
+    record({
+      action: { form: action, about: 'accept by default' },
+      content: { form: anyJson, about: 'What the user filled in' },
+    }),
+    ({ action: chosen = 'accept', content }): JsonObject => ({
+      action: chosen,
+      ...(content !== undefined && { content }),
+    }),
+  ),
+);
+
+const sampling = mapped(either(text, jsonMap), (given): JsonObject => {
+  const { text: said, ...result }: JsonObject = typeof given === 'string' ? { text: given } : given;
+  const content = result.content ?? said ?? '';
+  const defaults = { role: 'assistant', model: 'mcp-assay', stopReason: 'endTurn' };
+  return {
+    ...defaults,
+    ...result,
+    content: typeof content === 'string' ? { type: 'text', text: content } : content,
+  };
+});
+
+const rootList = listOf(either(text, jsonMap));
+const roots = either(
+  rootList,
+  mapped(
+    record({ roots: { form: rootList, about: 'The roots', required: true } }),
+    (result) => result.roots,
+  ),
+);
+
+export const answerForm = record({
+  elicitation: {
+    form: oneOrMore(elicitation),
+    about:
+      'accept, decline, cancel, or a map of action and content; a list answers several questions',
+  },
+  sampling: {
+    form: oneOrMore(sampling),
+    about: "The model's text, or a whole result; a list answers several questions",
+  },
+  roots: { form: roots, about: 'A list of paths, URIs, or maps of uri and name' },
+});
+
+/** A relative path among the roots starts at `folder`. */
+export function answersOf(
+  { roots: given, ...others }: ValueOf<typeof answerForm>,
+  folder: string,
+): Answers {
+  const rootOf = (root: Json): Json => {
+    if (isObject(root)) return root;
+    const path = String(root);
+    const isUri = /^[a-z][a-z\d+.-]+:/i.test(path) && !isAbsolute(path);
+    return { uri: isUri ? path : pathToFileURL(resolve(folder, path)).href };
+  };
+  return { ...others, ...(given && { roots: [{ roots: given.map(rootOf) }] }) };
+}

@@ -1,0 +1,82 @@
+import { Tagged, isMap, type Tree } from '../json/tagged.js';
+import type { Path } from '../json/value.js';
+import type { Reading } from '../yaml/reading.js';
+import { fill, isWholeVariable, usesIn } from '../yaml/template.js';
+import { compileExpected } from '../match/compile.js';
+import type { StepKind } from './steps/kind.js';
+import { outcomeFields } from './steps/table.js';
+
+/** The maps that stand for the whole of a value in `tree`, through the matchers that wrap them. */
+function* mapsOf(
+  tree: Tree | undefined,
+  path: Path,
+  negated = false,
+): Generator<[Record<string, Tree>, Path, boolean]> {
+  if (isMap(tree)) yield [tree, path, negated];
+  if (!(tree instanceof Tagged)) return;
+  if (tree.tag === 'exact') yield* mapsOf(tree.value, path, negated);
+  else if (['oneOf', 'not'].includes(tree.tag) && Array.isArray(tree.value)) {
+    for (const [index, part] of tree.value.entries()) {
+      yield* mapsOf(part, [...path, index], negated !== (tree.tag === 'not'));
+    }
+  }
+}
+
+/** The fields of an outcome that an expectation looks at; nothing if it may look at any. */
+export function fieldsIn(tree: Tree): string[] | undefined {
+  const maps = [...mapsOf(tree, [])];
+  return maps.length > 0 ? maps.flatMap(([map]) => Object.keys(map)) : undefined;
+}
+
+/** Whether an expectation asks for there to be something at a dotted path, such as `error`. */
+export function asksFor(tree: Tree | undefined, dotted: string): boolean {
+  const [key = '', ...rest] = dotted.split('.');
+  return [...mapsOf(tree, [])].some(([map, , negated]) => {
+    const part = map[key];
+    if (negated || part === undefined) return false;
+    if (rest.length > 0) return asksFor(part, rest.join('.'));
+    if (key === 'exists') return true;
+    return part !== false && !(part instanceof Tagged && part.tag === 'absent');
+  });
+}
+
+/** Notes every mistake in an expectation of a step's outcome that can be known before it runs. */
+export function checkExpectation(tree: Tree, path: Path, kind: StepKind, reading: Reading): void {
+  if (!isMap(tree) && !(tree instanceof Tagged) && !isWholeVariable(tree)) {
+    const hint = `name what to look at, as in { ${outcomeFields(kind)[0]}: … }`;
+    return reading.wrongType(path, tree, 'a map', hint);
+  }
+  const known = outcomeFields(kind);
+  for (const [map, at] of mapsOf(tree, path)) {
+    for (const key of Object.keys(map).filter((each) => !known.includes(each))) {
+      reading.unknownKey([...at, key], known);
+    }
+    if (known.includes('mode') && typeof map.mode === 'number') {
+      const message = `the mode ${map.mode} is a number here, and a file's mode is a text`;
+      reading.refuse([...at, 'mode'], {
+        code: 'invalid-value',
+        message,
+        hint: 'put it in quotes, as in "0600"',
+      });
+    }
+  }
+  checkMatchers(tree, path, reading);
+}
+
+/** A matcher whose operand is a variable can be judged only by that variable's value. */
+function checkMatchers(tree: Tree, path: Path, reading: Reading): void {
+  const variables = usesIn(tree).map((use) => use.path.join('\0'));
+  compileExpected(
+    fill(tree, () => 'x'),
+    {
+      complain(below, problem) {
+        const at = below.join('\0');
+        const isOpen = variables.some(
+          (each) => each === at || each.startsWith(`${at}\0`) || at === '',
+        );
+        if (isOpen && !['unknown-tag', 'invalid-pattern'].includes(problem.code)) return;
+        reading.refuse([...path, ...below], problem);
+      },
+    },
+  );
+}

@@ -1,0 +1,145 @@
+import type { Tree, TreeMap } from '../json/tagged.js';
+import type { JsonObject, Path } from '../json/value.js';
+import { anyTree, isIgnoredKey, jsonMap, listOf, text, type Fields } from '../yaml/form.js';
+import type { Reading } from '../yaml/reading.js';
+import { usesIn, type Use } from '../yaml/template.js';
+import { HEADING_KEYS } from './heading.js';
+import { readVerdicts, verdictsForm, type Verdict } from './probe.js';
+import { checkVariableName, readStep, type Step } from './step.js';
+import { STEP_KINDS } from './steps/table.js';
+
+/** The keys that a case of the step form has besides its heading. */
+export const STEPPED_FIELDS = {
+  probe: { form: text, about: 'The name of a probe: a case that ends in a verdict' },
+  steps: { form: listOf(anyTree, { empty: false }), about: 'The steps, in order' },
+  finally: { form: listOf(anyTree), about: 'Steps that run whatever became of the others' },
+  each: {
+    form: listOf(jsonMap, { empty: false }),
+    about: 'A table of variables: the case runs once for each row',
+  },
+  verdicts: { form: verdictsForm, about: 'The first one whose when matches is reported' },
+} as const satisfies Fields;
+
+/** A case in the step form. */
+export interface Stepped {
+  readonly form: 'steps';
+  readonly steps: readonly Step[];
+  readonly finally: readonly Step[];
+  /** Present in a probe. */
+  readonly verdicts?: readonly Verdict[];
+  /** Its row of `each`. */
+  readonly row?: { readonly values: JsonObject; readonly path: Path };
+}
+
+export const allSteps = (body: Stepped): Step[] => [...body.steps, ...body.finally];
+
+export function isStepped(map: TreeMap): boolean {
+  const keys = Object.keys(map);
+  const has = (key: string): boolean =>
+    STEP_KINDS.has(key) || ['steps', 'probe', 'verdicts'].includes(key);
+  // Without an `in` or an `out`, a misspelt action is better explained in this form.
+  const isClassic = keys.some((key) => /^(in|out)/.test(key));
+  return isClassic
+    ? 'steps' in map
+    : keys.some((key) => has(key) || ['with', 'expect', 'finally', 'each'].includes(key));
+}
+
+/** One body for each row of `each`. */
+export function readStepped(map: TreeMap, reading: Reading): Stepped[] {
+  const before = reading.mistakes;
+  const caseKeys = [...HEADING_KEYS, ...Object.keys(STEPPED_FIELDS)];
+  const list = (key: 'steps' | 'finally'): Step[] =>
+    (literally(key, map[key], reading) ?? []).flatMap(
+      (tree, index) => readStep(tree, [key, index], reading) ?? [],
+    );
+  let steps: Step[];
+  if (map.steps === undefined) steps = [readStep(map, [], reading, caseKeys) ?? []].flat();
+  else {
+    for (const key of Object.keys(map).filter(
+      (each) => !caseKeys.includes(each) && !isIgnoredKey(each),
+    )) {
+      if (!STEP_KINDS.has(key) && !['with', 'expect', 'save', 'timeout'].includes(key))
+        reading.unknownKey([key], caseKeys);
+      else
+        reading.refuse(
+          [key],
+          {
+            code: 'unknown-key',
+            message: `${key} belongs to a step, and this case has a list of steps`,
+            hint: 'indent it under one of them',
+          },
+          'key',
+        );
+    }
+    steps = list('steps');
+  }
+  const body: Stepped = {
+    form: 'steps',
+    steps,
+    finally: list('finally'),
+    verdicts: readProbe(map, steps, reading, before),
+  };
+  for (const { as, path } of body.verdicts ? body.finally : allSteps(body)) {
+    const hint = 'a named step only observes, so here nothing would check it';
+    if (as !== undefined)
+      reading.refuse(
+        [...path, 'as'],
+        { code: 'unknown-key', message: 'only the steps of a probe take as', hint },
+        'key',
+      );
+  }
+
+  if (map.each === undefined) return [body];
+  const rows = literally('each', map.each, reading) ?? [];
+  return rows.map((values, index) => {
+    const path = ['each', index];
+    for (const name of Object.keys(values)) checkVariableName(name, [...path, name], reading);
+    return { ...body, row: { values, path } };
+  });
+}
+
+/** The shape of a case is fixed before any variable has a value. */
+function literally(
+  key: 'steps' | 'finally',
+  tree: Tree | undefined,
+  reading: Reading,
+): Tree[] | undefined;
+function literally(key: 'each', tree: Tree, reading: Reading): JsonObject[] | undefined;
+function literally(
+  key: 'steps' | 'finally' | 'each',
+  tree: Tree | undefined,
+  reading: Reading,
+): Tree[] | undefined {
+  return reading.literal.read<Tree[]>(STEPPED_FIELDS[key].form, tree, [key]);
+}
+
+function readProbe(
+  map: TreeMap,
+  steps: readonly Step[],
+  reading: Reading,
+  mistakesBefore: number,
+): Verdict[] | undefined {
+  if (map.verdicts !== undefined)
+    return readVerdicts(map.verdicts, steps, reading, reading.mistakes === mistakesBefore);
+  if (map.probe === undefined) return undefined;
+  return (
+    reading.refuse(['probe'], { code: 'missing-key', message: 'a probe needs verdicts' }, 'key') ??
+    []
+  );
+}
+
+/** The variables that a case takes from outside itself, in the order it meets them. */
+export function freeUses({ steps, finally: last, verdicts = [], row }: Stepped): Use[] {
+  const free = row ? usesIn(row.values, row.path) : [];
+  const own = new Set(Object.keys(row?.values ?? {}));
+  const meet = (uses: readonly Use[]): void =>
+    void free.push(...uses.filter(({ name }) => !own.has(name)));
+  const walk = ({ uses, saves }: Step): void => {
+    meet(uses);
+    for (const { name } of saves) own.add(name);
+  };
+  steps.forEach(walk);
+  for (const { when, path } of verdicts) meet(usesIn(when, [...path, 'when']));
+  last.forEach(walk);
+  return free;
+}

@@ -1,0 +1,87 @@
+import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { describeBytes, show } from '../../diagnostic/describe.js';
+import { parseJson } from '../../json/text.js';
+import type { Json, JsonObject } from '../../json/value.js';
+import { text } from '../../yaml/form.js';
+import { fatal, type Done, type Scene, type StepKind } from './kind.js';
+
+export const file: StepKind<string> = {
+  key: 'file',
+  about: "Looks at this file; a relative path starts at the server's folder",
+  form: text,
+  takes: [],
+  outcome: ['exists', 'mode', 'text', 'json', 'lines'],
+  onlyLooks: true,
+  demands: () => ({}),
+
+  async perform(name, scene) {
+    const path = resolve(scene.target.cwd, name);
+    const did = `file ${path}`;
+    try {
+      return { did, ...(await look(path, scene)) };
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      // Only these say that there is no such file. After any other error, nobody knows.
+      if (code !== 'ENOENT' && code !== 'ENOTDIR') {
+        return {
+          did,
+          outcome: {},
+          trouble: fatal({ code: 'unreadable', message: `cannot look at the file: ${message}` }),
+        };
+      }
+      const trouble = {
+        code: 'file-not-found',
+        message: `there is no file ${path}`,
+        askedBy: ['exists'],
+      };
+      return { did, outcome: { exists: false }, trouble };
+    }
+  },
+};
+
+async function look(path: string, { wants, target }: Scene): Promise<Omit<Done, 'did'>> {
+  const stats = await stat(path);
+  const outcome: JsonObject = {
+    exists: true,
+    mode: (stats.mode & 0o7777).toString(8).padStart(4, '0'),
+  };
+  if (!['text', 'json', 'lines'].some(wants)) return { outcome };
+  if (!stats.isFile()) return { outcome, hint: 'this is not a regular file, so it has no text' };
+  if (stats.size > target.maxMessageBytes) {
+    const message = `the file has ${describeBytes(stats.size)}, which is past the limit that --max-message sets`;
+    return { outcome, trouble: fatal({ code: 'truncated', message }) };
+  }
+  const content = (outcome.text = decode(await readFile(path)));
+  let hint: string | undefined;
+  if (wants('json')) {
+    const parsed = parseJson(content);
+    if (parsed.ok) outcome.json = parsed.value;
+    else hint = `the file is not JSON: ${show(content, 80)}`;
+  }
+  if (wants('lines')) {
+    const lines = jsonLines(content);
+    if (typeof lines === 'string') hint = lines;
+    else outcome.lines = lines;
+  }
+  return { outcome, hint };
+}
+
+function decode(bytes: Buffer): string {
+  const mark = bytes.subarray(0, 2).toString('hex');
+  return new TextDecoder(
+    mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8',
+  ).decode(bytes);
+}
+
+/** The values, or what is wrong with them. */
+function jsonLines(content: string): Json[] | string {
+  const values: Json[] = [];
+  for (const [index, line] of content.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    const parsed = parseJson(line);
+    if (!parsed.ok) return `line ${index + 1} of the file is not JSON: ${show(line, 80)}`;
+    values.push(parsed.value);
+  }
+  return values;
+}

@@ -1,0 +1,96 @@
+import { bareRequest, type BareReply } from '../../client/bare-request.js';
+import { show } from '../../diagnostic/describe.js';
+import { parseJson, stringifyJson } from '../../json/text.js';
+import type { Json, JsonObject } from '../../json/value.js';
+import { isAnswer, partsOf } from '../../protocol/message.js';
+import { anyJson, either, mapOf, nothing, record, text, type ValueOf } from '../../yaml/form.js';
+import { fatal, troubleOf, type StepKind, type Trouble } from './kind.js';
+
+const form = record({
+  method: { form: text, about: 'POST if there is a body, else GET' },
+  path: { form: text, about: "A path on the target's origin; by default, the target's own" },
+  headers: {
+    form: mapOf(either(text, nothing)),
+    about: 'Only Accept and Content-Type are supplied; null leaves one out',
+  },
+  body: { form: anyJson, about: 'JSON, or a string as raw bytes' },
+});
+
+/** Problems that come of how the step is written, and say nothing about the server. */
+const MISWRITTEN = ['other-origin', 'invalid-header', 'invalid-request', 'message-too-large'];
+const OUTCOME = ['status', 'headers', 'text', 'json', 'timedOut'];
+
+export const http: StepKind<ValueOf<typeof form>> = {
+  key: 'http',
+  about: "Sends one bare HTTP request, without the target's headers or session",
+  form,
+  takes: [],
+  outcome: OUTCOME,
+  demands: () => ({ http: true }),
+
+  async perform({ method: given, path, headers: own = {}, body }, scene) {
+    const method = given?.toUpperCase() ?? (body === undefined ? 'GET' : 'POST');
+    const headers = new Map([['accept', 'application/json, text/event-stream']]);
+    if (body !== undefined) headers.set('content-type', 'application/json');
+    for (const [name, value] of Object.entries(own)) {
+      if (value === null) headers.delete(name.toLowerCase());
+      else {
+        headers.set(name.toLowerCase(), value);
+        scene.guardHeader(name, value);
+      }
+    }
+    const line = await scene.line();
+    const wantsBody = scene.wants('text') || scene.wants('json');
+    const bytes = body === undefined || typeof body === 'string' ? body : stringifyJson(body);
+    const request = {
+      method,
+      path,
+      headers: Object.fromEntries(headers),
+      body: bytes,
+      anonymous: true,
+    };
+    const reply = await bareRequest(line, request, {
+      timeoutMs: scene.options.timeoutMs,
+      maxBytes: scene.target.maxMessageBytes,
+      // A stream may stay open after the message that `json` is about.
+      suffices: ({ frames }) => {
+        const latest = scene.wants('text') ? undefined : jsonOf(frames.at(-1)?.text);
+        return !wantsBody || (latest !== undefined && (method === 'GET' || isResponse(latest)));
+      },
+    });
+
+    const outcome: JsonObject = { timedOut: reply.problem?.code === 'timeout' };
+    if (reply.head)
+      Object.assign(outcome, { status: reply.head.status, headers: { ...reply.head.headers } });
+    if (wantsBody && !reply.problem) Object.assign(outcome, bodyOf(reply));
+    if (method === 'DELETE' && (reply.head?.status ?? 400) < 300)
+      scene.sessionEnded(headers.get('mcp-session-id'));
+    const did = `${method} ${path ?? new URL(scene.target.url ?? '').pathname}${body === undefined ? '' : ` ${show(body)}`}`;
+    return { outcome, did, trouble: troubleIn(reply) };
+  },
+};
+
+function jsonOf(frame: string | undefined): Json | undefined {
+  const parsed = frame === undefined ? undefined : parseJson(frame);
+  return parsed?.ok ? parsed.value : undefined;
+}
+
+const isResponse = (value: Json): boolean => partsOf(value).some(isAnswer);
+
+/** Of an SSE reply, `text` is the data of each event on a line, and `json` is the response among them. */
+function bodyOf({ frames }: BareReply): JsonObject {
+  const values = frames.map((frame) => jsonOf(frame.text)).filter((value) => value !== undefined);
+  const json = values.find(isResponse) ?? values[0];
+  return {
+    text: frames.map((frame) => frame.text).join('\n'),
+    ...(json !== undefined && { json }),
+  };
+}
+
+function troubleIn({ head, problem }: BareReply): Trouble | undefined {
+  if (problem) return MISWRITTEN.includes(problem.code) ? fatal(problem) : troubleOf(problem);
+  if (!head || head.status < 400) return undefined;
+  const message = `the server answered with HTTP status ${head.status}`;
+  const hint = 'if that is right, say so under expect with status';
+  return { code: 'http-status', message, hint, askedBy: ['status', 'json.error'] };
+}

@@ -1,0 +1,100 @@
+import { unansweredProblem, type Result } from '../../client/client.js';
+import { readContent } from '../../client/content.js';
+import { readSections } from '../../client/sections.js';
+import { show } from '../../diagnostic/describe.js';
+import { valueAt, type Json, type JsonObject } from '../../json/value.js';
+import { describeError, summarise } from '../../protocol/message.js';
+import { fatal, troubleOf, type Done, type Scene, type Trouble } from './kind.js';
+
+/** Over HTTP, a notification travels on another stream than the response, and may lose the race. */
+const LINGER_MS = 500;
+
+export const REPLY_FIELDS = [
+  'result',
+  'error',
+  'isError',
+  'text',
+  'json',
+  'sections',
+  'attachments',
+  'notifications',
+  'asked',
+  'timedOut',
+];
+
+/** Why a request got no result, if it got none. */
+export function refusalOf({ response, problem, sent }: Result): Trouble | undefined {
+  if (problem) return troubleOf(problem);
+  if (response?.error === undefined) return undefined;
+  const message = `the server answered with ${describeError(response.error)}`;
+  const hint =
+    sent.problem?.hint ?? 'if that is right, say so under expect with error or failed: true';
+  return { code: 'error-response', message, hint, askedBy: ['error'] };
+}
+
+/** Makes a request, and gives the outcome that every kind of request shares. */
+export async function performRequest(
+  method: string,
+  params: Json | undefined,
+  scene: Scene,
+): Promise<Done> {
+  const client = await scene.client();
+  const reply = await client.request(method, params, scene.options);
+  const { result, error } = reply.response ?? {};
+  const isError = valueAt(result, 'isError') === true;
+  const outcome: JsonObject = {
+    isError,
+    timedOut: reply.problem?.code === 'timeout',
+    asked: reply.script.asked,
+  };
+  if (error !== undefined) outcome.error = error;
+  let trouble = refusalOf(reply);
+  if (result !== undefined) {
+    const content = readContent(method, result);
+    Object.assign(outcome, { result }, content);
+    if (isError) {
+      const hint = 'if that is right, say so under expect with isError: true';
+      const message = `the tool reported an error: ${show(content.text)}`;
+      trouble = { code: 'tool-error', message, hint, askedBy: ['isError', 'result.isError'] };
+    }
+    if (scene.wants('sections')) {
+      const read = await readSections(content.text, scene.target.cwd);
+      if ('problem' in read) trouble = fatal(read.problem);
+      else outcome.sections = read.sections;
+    }
+  }
+
+  const notifications = reply.notifications();
+  if (notifications) outcome.notifications = notifications;
+  if (
+    (!notifications && scene.wants('notifications')) ||
+    (reply.script.overflowed && scene.wants('asked'))
+  ) {
+    trouble = fatal({
+      code: 'truncated',
+      message: 'the server sent more during this step than is kept, so that cannot be checked',
+    });
+  }
+  const linger = async (suffices: () => boolean): Promise<void> => {
+    if (!notifications || !scene.wants('notifications')) return;
+    await client.connection.until(() => {
+      // Progress ends with the response.
+      const late = reply.notifications()?.slice(notifications.length) ?? [];
+      outcome.notifications = [
+        ...notifications,
+        ...late.filter(({ method }) => method !== 'notifications/progress'),
+      ];
+      return suffices();
+    }, LINGER_MS);
+  };
+  const unanswered =
+    reply.script.unanswered && !client.isModern ? unansweredProblem(reply.script) : undefined;
+  const hint = unanswered && [unanswered.message, unanswered.hint].filter(Boolean).join(': ');
+  return {
+    outcome,
+    did: summarise({ method, ...(params !== undefined && { params }) }),
+    trouble,
+    hint,
+    linger,
+  };
+}

@@ -1,0 +1,77 @@
+import { isSettled, type Sent } from '../../client/ledger.js';
+import { waitFor } from '../../client/patience.js';
+import { show } from '../../diagnostic/describe.js';
+import type { Problem } from '../../diagnostic/problem.js';
+import { valueAt, type Json, type JsonObject } from '../../json/value.js';
+import { describeError, idKey, partsOf } from '../../protocol/message.js';
+import { anyJson } from '../../yaml/form.js';
+import { troubleOf, type StepKind, type Trouble } from './kind.js';
+
+export const send: StepKind<Json> = {
+  key: 'send',
+  about: 'Sends any JSON as it is, or a string as raw bytes',
+  form: anyJson,
+  takes: [],
+  outcome: ['message', 'timedOut'],
+  demands: () => ({ client: true }),
+
+  async perform(value, scene) {
+    let client = await scene.client();
+    const ids = partsOf(value).map((part) => idKey(valueAt(part, 'id')) ?? '');
+    if (ids.some((id) => client.connection.watch.ledger.isOpen(id))) {
+      await client.server.release(client.connection);
+      client = await scene.client();
+    }
+    const { connection, revision } = client;
+    const sent =
+      typeof value === 'string'
+        ? connection.sendRaw(value, { revision })
+        : connection.send(value, { revision });
+
+    const { repliesOnExchange } = connection.transport;
+    const isOwed = sent.doubtful || sent.calls.length > 0;
+    const listens = isOwed || scene.wants('message') || scene.wants('timedOut');
+    const holds = (): boolean => {
+      if (sent.problem || (sent.ended && (repliesOnExchange || !listens))) return true;
+      return sent.replies.length > 0 && sent.calls.every(isSettled);
+    };
+    const what = (): string => 'a response';
+    let problem = await waitFor(connection, {
+      ...scene.target,
+      ...scene.options,
+      what,
+      holds,
+      on: sent,
+    });
+    sent.abandoned = true;
+
+    const replies = sent.replies.map(({ message }) => message);
+    if (replies.length === 0) problem ??= sent.problem ?? (listens ? silence(sent) : undefined);
+    const outcome: JsonObject = { timedOut: problem?.code === 'timeout' };
+    const [first] = replies;
+    const isBatch =
+      Array.isArray(sent.message) && (replies.length > 1 || idKey(first?.id) !== undefined);
+    if (first) outcome.message = isBatch ? replies : first;
+    return {
+      outcome,
+      did: show(value),
+      trouble: problem ? troubleOf(problem) : refusalIn(replies, isBatch),
+    };
+  },
+};
+
+/** An HTTP reply that ends empty says at once what on stdio only a timeout can. */
+function silence({ head }: Sent): Problem {
+  return { code: 'timeout', message: `no response came, only HTTP status ${head?.status}` };
+}
+
+function refusalIn(replies: readonly JsonObject[], isBatch: boolean): Trouble | undefined {
+  const error = replies.find((reply) => reply.error !== undefined)?.error;
+  if (error === undefined) return undefined;
+  return {
+    code: 'error-response',
+    message: `the server answered with ${describeError(error)}`,
+    hint: 'if that is right, say so under expect with message: { error: … } or failed: true',
+    askedBy: [isBatch ? 'message' : 'message.error'],
+  };
+}

@@ -1,0 +1,149 @@
+import { waitFor } from '../../client/patience.js';
+import { describeDuration, show } from '../../diagnostic/describe.js';
+import { Tagged, isMap, type Tree } from '../../json/tagged.js';
+import type { JsonObject } from '../../json/value.js';
+import { describeExpected } from '../../match/expected.js';
+import { match, type Expected } from '../../match/match.js';
+import { record, type Form } from '../../yaml/form.js';
+import { fatal, troubleOf, type Done, type Scene, type StepKind } from './kind.js';
+
+const POLL_MS = 10;
+
+/** A text, or a matcher that takes one. */
+const isAboutText = (tree: Tree): boolean =>
+  typeof (tree instanceof Tagged ? tree.value : tree) === 'string';
+
+function pattern(
+  wanted: string,
+  fits: (tree: Tree) => boolean,
+  fromText: (text: Tree) => Tree,
+): Form<Expected> {
+  return {
+    wanted,
+    schema: {},
+    fits: (tree) => typeof tree === 'string' || tree instanceof Tagged || fits(tree),
+    read: (tree, path, reading) =>
+      reading.expected(path, isAboutText(tree) ? fromText(tree) : tree),
+  };
+}
+
+const fields = record({
+  notification: {
+    form: pattern('a method or a message to match', isMap, (method) => ({ method })),
+    about: "A notification's method, or a map that the notification matches",
+  },
+  stderr: {
+    form: pattern(
+      'a text or a matcher',
+      () => false,
+      (part) => (part instanceof Tagged ? part : new Tagged('contains', part)),
+    ),
+    about: "A text in the server's log, or a matcher for a line of it",
+  },
+});
+
+export const wait: StepKind<{ notification?: Expected; stderr?: Expected }> = {
+  key: 'wait',
+  about: 'Waits for a notification, or for a line on stderr',
+  form: {
+    ...fields,
+    read(tree, path, reading) {
+      const before = reading.mistakes;
+      const read = fields.read(tree, path, reading);
+      const given = isMap(tree) ? ['notification', 'stderr'].filter((key) => key in tree) : [];
+      if (given.length === 1 || reading.mistakes > before) return read;
+      return reading.refuse(path, {
+        code: 'invalid-value',
+        message: 'wait takes either notification or stderr',
+      });
+    },
+  },
+  takes: [],
+  outcome: ['method', 'params', 'text', 'timedOut'],
+  onlyLooks: true,
+  demands: (written) =>
+    isMap(written) && 'stderr' in written ? { process: true } : { client: true, listens: true },
+  perform: ({ notification, stderr }, scene) =>
+    stderr === undefined
+      ? awaitNotification(notification ?? null, scene)
+      : awaitLine(stderr, scene),
+};
+
+const lostSight = fatal({
+  code: 'truncated',
+  message: 'the server sent more than is kept, so what was awaited may have come unseen',
+});
+
+async function awaitNotification(expected: Expected, scene: Scene): Promise<Done> {
+  const { connection } = await scene.client();
+  const { inbox } = connection;
+  let cursor = scene.horizon(connection);
+  let blind = inbox.first > cursor ? lostSight : undefined;
+  let found: JsonObject | undefined;
+  let hint: string | undefined;
+  const holds = (): boolean => {
+    for (const arrival of inbox.since(cursor)) {
+      const { message, taken } = arrival;
+      if (found || taken || message.id !== undefined) continue;
+      const [mismatch] = match(expected, message);
+      if (mismatch?.undecided) blind = fatal({ code: mismatch.code, message: mismatch.message });
+      arrival.taken = !mismatch;
+      if (arrival.taken) found = message;
+      else if (mismatch?.path[0] === 'params')
+        hint = `in a ${String(message.method)} that came: ${mismatch.message}`;
+    }
+    cursor = inbox.next;
+    return found !== undefined;
+  };
+  const method = isMap(expected as Tree) ? (expected as JsonObject).method : undefined;
+  const what = (): string => (typeof method === 'string' ? method : 'a notification that matches');
+  const problem = await waitFor(connection, { ...scene.target, ...scene.options, what, holds });
+  const trouble = problem && (blind ?? troubleOf({ ...problem, hint: hint ?? problem.hint }));
+  return { outcome: { ...found, timedOut: !found }, did: `wait for ${what()}`, trouble };
+}
+
+async function awaitLine(expected: Expected, scene: Scene): Promise<Done> {
+  const line = await scene.line();
+  const { tree } = line;
+  const wanted = describeExpected(expected);
+  const did = `wait for ${wanted} on stderr`;
+  if (!tree)
+    return {
+      outcome: {},
+      did,
+      trouble: fatal({ code: 'no-process', message: 'the runner did not start this server' }),
+    };
+  const deadline = performance.now() + scene.options.timeoutMs;
+  const horizon = scene.horizon(tree);
+  let [from, seen, missed] = [horizon, -1, false];
+  for (;;) {
+    const end = tree.log.mark();
+    const { text, truncated } =
+      end === seen ? { text: '', truncated: false } : tree.log.since(from);
+    seen = end;
+    missed ||= truncated;
+    const lines = text.split('\n');
+    const index = lines.findIndex(
+      (each) => each !== '' && match(expected, each.replace(/\r$/, '')).length === 0,
+    );
+    const whole = index === -1 && text !== '' ? tree.log.since(horizon).text : '';
+    if (index !== -1 || (whole !== '' && match(expected, whole).length === 0)) {
+      scene.consume(
+        tree,
+        index === -1 ? end : end - Buffer.byteLength(lines.slice(index + 1).join('\n')),
+      );
+      return { outcome: { text: lines[index]?.replace(/\r$/, '') ?? whole, timedOut: false }, did };
+    }
+    if (text !== '') from = end - Buffer.byteLength(lines.at(-1) ?? '');
+    if (line.lost || performance.now() >= deadline) break;
+    await line.until(() => false, POLL_MS);
+  }
+  const last = tree.log.since(horizon).text.trimEnd().split('\n').at(-1);
+  const came = last ? `the last line was ${show(last, 80)}` : 'nothing came';
+  const message = `timed out after ${describeDuration(scene.options.timeoutMs)} waiting for ${wanted} on stderr: ${came}`;
+  return {
+    outcome: { timedOut: true },
+    did,
+    trouble: missed ? lostSight : troubleOf({ code: 'timeout', message }),
+  };
+}

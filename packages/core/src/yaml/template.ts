@@ -1,0 +1,92 @@
+import { Tagged, type Tree, type TreeMap } from '../json/tagged.js';
+import { stringifyJson } from '../json/text.js';
+import { setOwn, type Json, type Path } from '../json/value.js';
+import { MATCHERS } from '../match/matchers/table.js';
+
+/** One `${name}` or `${name:-fallback}`. */
+export interface Reference {
+  readonly name: string;
+  readonly fallback?: string;
+}
+
+/** Gives a reference its value. `path` leads to the text that it stands in. */
+export type Lookup = (reference: Reference, path: Path) => Json;
+
+const PART = /\$\$\{|\$\{([^{}]*)}/g;
+const WHOLE = /^\$\{([^{}]*)}$/;
+
+export const VARIABLE_NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_-]*$/u;
+
+function referenceOf(inside: string): Reference {
+  const at = inside.indexOf(':-');
+  if (at === -1) return { name: inside.trim() };
+  return { name: inside.slice(0, at).trim(), fallback: inside.slice(at + 2) };
+}
+
+/** Whether `tree` is one variable and nothing else, so that it takes that variable's type. */
+export function isWholeVariable(tree: Tree | undefined): boolean {
+  return typeof tree === 'string' && WHOLE.test(tree);
+}
+
+/** `quote` is given each value's text, and what has been written before it. */
+export function fillText(
+  text: string,
+  lookup: (reference: Reference) => Json,
+  quote?: (value: string, before: string) => string,
+): string {
+  let filled = '';
+  let copied = 0;
+  for (const { 0: part, 1: inside, index } of text.matchAll(PART)) {
+    filled += text.slice(copied, index);
+    copied = index + part.length;
+    const value = inside === undefined ? '${' : lookup(referenceOf(inside));
+    const written = typeof value === 'string' ? value : stringifyJson(value);
+    filled += quote ? quote(written, filled) : written;
+  }
+  return filled + text.slice(copied);
+}
+
+/** A copy of `tree` with its variables filled in. What a variable holds is never filled again. */
+export function fill(tree: Tree, lookup: Lookup, path: Path = []): Tree {
+  const here = (reference: Reference): Json => lookup(reference, path);
+  if (typeof tree === 'string') {
+    if (!tree.includes('${')) return tree;
+    const whole = WHOLE.exec(tree)?.[1];
+    return whole === undefined ? fillText(tree, here) : here(referenceOf(whole));
+  }
+  if (typeof tree !== 'object' || tree === null) return tree;
+  if (Array.isArray(tree)) return tree.map((item, index) => fill(item, lookup, [...path, index]));
+  if (tree instanceof Tagged) {
+    const { tag, value } = tree;
+    const quote = MATCHERS.get(tag)?.quote;
+    const isPattern = quote && typeof value === 'string';
+    return new Tagged(tag, isPattern ? fillText(value, here, quote) : fill(value, lookup, path));
+  }
+  const copy: TreeMap = {};
+  for (const [key, part] of Object.entries(tree)) {
+    const below = [...path, key];
+    const name = key.includes('${') ? fillText(key, (each) => lookup(each, below)) : key;
+    setOwn(copy, name, fill(part, lookup, below));
+  }
+  return copy;
+}
+
+/** A variable, and where it is used. */
+export interface Use extends Reference {
+  readonly path: Path;
+}
+
+export function usesIn(tree: Tree, root: Path = []): Use[] {
+  const uses: Use[] = [];
+  fill(tree, (reference, path) => uses.push({ ...reference, path }), root);
+  return uses;
+}
+
+/** What `${env.NAME}` stands for. As in a shell, a fallback also replaces an empty value. */
+export function environmentValue({ name, fallback }: Reference): string | undefined {
+  const key = name.slice('env.'.length);
+  const value = Object.hasOwn(process.env, key) ? process.env[key] : undefined;
+  return fallback === undefined ? value : value || fallback;
+}
+
+export const isEnvironment = ({ name }: Reference): boolean => name.startsWith('env.');
