@@ -163,7 +163,7 @@ export class Site {
   }
 
   private firstTarget(): Target {
-    const { settings, folder, secrets, variables } = this.spec;
+    const { settings, folder, secrets, variables, protocol } = this.spec;
     const { vars = {} } = settings;
     const waits = (part: unknown): boolean =>
       reach(part, vars).some(({ name }) => isFileVariable(vars[name]));
@@ -173,7 +173,8 @@ export class Site {
       addSecret(this.job.secrets, this.values().of({ name }), name);
     }
     const known = Object.entries(settings.headers ?? {}).filter(([, value]) => !waits(value));
-    const target = resolveTarget(this.fill(Object.fromEntries(known)), folder);
+    // Under --protocol all, the settings still say `all` while the spec names one revision.
+    const target = resolveTarget({ ...this.fill(Object.fromEntries(known)), protocol }, folder);
     if (!this.files && (this.port === undefined || target.url !== undefined)) return target;
     return {
       ...target,
