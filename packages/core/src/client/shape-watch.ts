@@ -39,10 +39,11 @@ export class ShapeWatch {
           severity: 'warning',
           message: `${subject ?? 'a response'} is not valid in ${revision}: ${fault.message}`,
           path,
+          subjects: [answers ?? methodOf(message) ?? 'response'],
           sent: request && summarise(request),
           spec: specLink(revision, revision < '2025-06-18' ? 'basic' : 'schema'),
         },
-        `${message.error === undefined ? subject : ''} ${path.replace(/\[\d+]/g, '[]')}`,
+        path.replace(/\[\d+]/g, '[]'),
       );
     }
     if (answers === 'tools/list') this.learn(valueAt(message, 'result', 'tools'));
@@ -73,6 +74,7 @@ export class ShapeWatch {
           severity: 'warning',
           message: `the result of ${name} breaks its outputSchema: ${message}`,
           path,
+          subjects: [String(name)],
           sent: summarise(request),
           spec: specLink(revision, 'server/tools#output-schema'),
         },

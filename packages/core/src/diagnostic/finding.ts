@@ -7,4 +7,14 @@ export interface Finding extends Problem {
   readonly severity: Severity;
   /** A link to the requirement. */
   readonly spec?: string;
+  /** Tells the findings of one rule apart; the same on every run. */
+  readonly cause?: string;
+  /** Everything that has this fault, such as the names of tools. The message is about the first. */
+  readonly subjects?: readonly string[];
+  /** The revisions on which it was seen. */
+  readonly revisions?: readonly string[];
+  /** Set when the job has several servers. */
+  readonly server?: string;
+  /** The traffic that shows it. */
+  readonly exchange?: readonly { readonly kind: string; readonly text: string }[];
 }

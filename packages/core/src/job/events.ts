@@ -31,6 +31,20 @@ export interface CaseResult extends CaseInfo {
   readonly ms: number;
 }
 
+/** What became of one rule, on one server and revision. */
+export interface RuleResult {
+  readonly id: string;
+  readonly about: string;
+  /** `failed` means that it has a finding, of either severity. */
+  readonly status: 'passed' | 'failed' | 'blocked' | 'skipped';
+  /** Why it was not checked. */
+  readonly reason?: string;
+  /** The broken rule that was in its way. */
+  readonly blockedBy?: string;
+  readonly server?: string;
+  readonly revision: string;
+}
+
 export interface Summary {
   /** True only if something was checked and nothing failed. */
   readonly ok: boolean;
@@ -50,6 +64,8 @@ export type JobEvent =
   | { readonly type: 'plan'; readonly cases: readonly CaseInfo[] }
   | { readonly type: 'case-start'; readonly case: CaseInfo }
   | { readonly type: 'case-end'; readonly case: CaseResult }
+  | { readonly type: 'rule-start'; readonly id: string }
+  | { readonly type: 'rule'; readonly rule: RuleResult }
   | { readonly type: 'finding'; readonly finding: Finding }
   /** One line that the user should see and that changes no verdict. */
   | { readonly type: 'note'; readonly message: string }

@@ -127,6 +127,12 @@ function redact(event: JobEvent, secrets: Secrets): JobEvent {
         problems: event.problems.map((problem) => secrets.redactProblem(problem)),
       };
     case 'kept':
+    case 'rule':
+      return {
+        ...event,
+        rule: { ...event.rule, reason: event.rule.reason && text(event.rule.reason) },
+      };
+    case 'rule-start':
     case 'end':
       return event;
   }

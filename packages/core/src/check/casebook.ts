@@ -1,0 +1,71 @@
+import type { WireEntry } from '../client/wire.js';
+import type { Finding, Severity } from '../diagnostic/finding.js';
+import type { Problem } from '../diagnostic/problem.js';
+import type { Revision } from '../protocol/revisions.js';
+import { linkOf, severityOf } from './requirement.js';
+import { requirementsFor } from './requirements/table.js';
+import { RULES } from './rules/table.js';
+
+const MAX_CAUSES = 20;
+const MAX_SUBJECTS = 1000;
+
+/** What a rule has found. */
+export interface Report extends Omit<Problem, 'code' | 'position'> {
+  /** What it is about, such as a tool's name. Baselines store it, so it is the same on every run. */
+  readonly subject?: string;
+  /** Tells a rule's findings apart, also in baselines. Reports of one cause are one finding. */
+  readonly cause?: string;
+  /** The id of the requirement that is broken, if it is not the first of its rule's. */
+  readonly requirement?: string;
+  /** By default, the last thing that was sent and what came of it. */
+  readonly exchange?: readonly WireEntry[];
+}
+
+/** The findings about one server, over all its revisions. */
+export class Casebook {
+  private readonly byRule = new Map<string, Map<string, Finding>>();
+
+  add(ruleId: string, revision: Revision, report: Report, atLeast?: Severity): void {
+    const { subject, cause = '', requirement: id, ...problem } = report;
+    const requirements = requirementsFor(ruleId, revision);
+    const requirement = requirements.find((each) => each.id === id) ?? requirements[0];
+    const finding: Finding = {
+      ...problem,
+      code: ruleId,
+      cause,
+      severity: atLeast ?? (requirement ? severityOf(requirement) : 'error'),
+      spec: requirement && linkOf(requirement, revision),
+      hint: problem.hint ?? RULES.find((rule) => rule.id === ruleId)?.fix,
+    };
+    const causes = this.byRule.get(ruleId) ?? new Map<string, Finding>();
+    this.byRule.set(ruleId, causes);
+    const earlier = causes.get(cause);
+    if (!earlier && causes.size >= MAX_CAUSES && finding.severity === 'warning') return;
+    const join = <T>(list: readonly T[] = [], item?: T): T[] =>
+      item === undefined || list.includes(item) || list.length >= MAX_SUBJECTS
+        ? [...list]
+        : [...list, item];
+    causes.set(cause, {
+      ...(earlier && (earlier.severity === 'error' || finding.severity === 'warning')
+        ? earlier
+        : finding),
+      subjects: join(earlier?.subjects, subject),
+      revisions: join(earlier?.revisions, revision),
+    });
+  }
+
+  isBroken(ruleId: string, revision: Revision): boolean {
+    return [...(this.byRule.get(ruleId)?.values() ?? [])].some(({ revisions }) =>
+      revisions?.includes(revision),
+    );
+  }
+
+  /** Errors first. */
+  findings(): Finding[] {
+    const all = [...this.byRule.values()].flatMap((causes) => [...causes.values()]);
+    return [
+      ...all.filter(({ severity }) => severity === 'error'),
+      ...all.filter(({ severity }) => severity !== 'error'),
+    ];
+  }
+}

@@ -1,0 +1,39 @@
+import type { Trace, WireEntry } from '../client/wire.js';
+import { clip } from '../diagnostic/describe.js';
+
+const KEPT = 200;
+const SHOWN = 8;
+const LINE_LENGTH = 400;
+
+/** The latest traffic, from which a finding takes the exchange that shows it. */
+export class Evidence {
+  private readonly entries: WireEntry[] = [];
+  private dropped = 0;
+
+  readonly trace: Trace = (kind, text) => {
+    if (kind === 'log' || kind === 'process') return;
+    this.entries.push({ kind, text: clip(text, LINE_LENGTH), at: Date.now() });
+    if (this.entries.length < 2 * KEPT) return;
+    this.dropped += this.entries.splice(0, KEPT).length;
+  };
+
+  mark(): number {
+    return this.dropped + this.entries.length;
+  }
+
+  /** What has passed since `mark`; of a long stretch, its start and its end. */
+  since(mark: number): WireEntry[] {
+    const entries = this.entries.slice(Math.max(0, mark - this.dropped));
+    return entries.length <= SHOWN
+      ? entries
+      : [...entries.slice(0, SHOWN / 2), ...entries.slice(-SHOWN / 2)];
+  }
+
+  /** The last thing that was sent, and what has come since. */
+  latest(): WireEntry[] {
+    const sent = this.entries.findLastIndex(({ kind }) => kind === 'sent');
+    return this.since(
+      this.dropped + Math.max(0, this.entries[sent - 1]?.kind === 'http' ? sent - 1 : sent),
+    );
+  }
+}

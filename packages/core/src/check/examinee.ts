@@ -1,0 +1,126 @@
+import type { Client, Profile } from '../client/client.js';
+import { Unsupported, negotiate } from '../client/negotiate.js';
+import { Server } from '../client/server.js';
+import type { Site } from '../config/site.js';
+import type { Finding } from '../diagnostic/finding.js';
+import type { Job } from '../job/job.js';
+import { LATEST_LEGACY, type Revision } from '../protocol/revisions.js';
+import type { Casebook } from './casebook.js';
+import { Evidence } from './evidence.js';
+import { requirementsFor } from './requirements/table.js';
+import { RULES } from './rules/table.js';
+
+/** After this many hangs, waits are short, and one that runs out decides nothing. */
+const PATIENT_HANGS = 2;
+const IMPATIENT_MS = 1000;
+
+export interface ExamineeParts {
+  readonly job: Job;
+  readonly site: Site;
+  readonly casebook: Casebook;
+  /** The notes so far, each of which is said once. */
+  readonly notes: Set<string>;
+  /** The tools that may be called although they are not marked as read-only; `*` is all. */
+  readonly call: readonly string[];
+}
+
+/** One server on one revision, kept alive from rule to rule. */
+export class Examinee {
+  readonly parts: ExamineeParts;
+  readonly server: Server;
+  readonly evidence = new Evidence();
+  revision: Revision;
+  /** Whether anything at all has come from the server. */
+  heard = false;
+  /** Whether any of that looked like JSON-RPC. */
+  spoke = false;
+  /** The rule that each hang or crash was first reported under, by what tells it from others. */
+  readonly mishaps = new Map<string, string>();
+  readonly hangs: string[] = [];
+  /** The rule of the latest broken frame. */
+  brokenFrame: string | undefined;
+  /** Set while a rule provokes what the wire watch would take for a fault. */
+  muted = 0;
+  private main: Client | undefined;
+
+  constructor(parts: ExamineeParts) {
+    const { job, site } = parts;
+    this.parts = parts;
+    this.revision = site.target.protocol === 'auto' ? LATEST_LEGACY : site.target.protocol;
+    this.server = new Server(site.target, {
+      signal: job.signal,
+      fault: (fault, cause) => this.fault(fault, cause),
+      trace: (kind, text) => {
+        this.heard ||= kind === 'received' || (kind === 'http' && /^\d/.test(text));
+        this.spoke ||= kind === 'received' && /^\s*[{[].*"(jsonrpc|id)"/.test(text.slice(0, 1000));
+        this.evidence.trace(kind, text);
+        site.trace?.(kind, text);
+      },
+    });
+  }
+
+  get isImpatient(): boolean {
+    return this.hangs.length >= PATIENT_HANGS;
+  }
+
+  get timeoutMs(): number {
+    const { timeoutMs } = this.server.target;
+    return this.isImpatient ? Math.min(timeoutMs, IMPATIENT_MS) : timeoutMs;
+  }
+
+  /** The client that rules share, if it is open. */
+  get current(): Client | undefined {
+    return this.main;
+  }
+
+  /** The first contact, which settles the revision. */
+  async open(): Promise<Client | Unsupported> {
+    const client = await negotiate(this.server, this.server.target.protocol, { questions: [] });
+    if (client instanceof Unsupported) return client;
+    this.revision = client.revision;
+    return (this.main = client);
+  }
+
+  async client(): Promise<Client> {
+    const { connection } = this.main ?? {};
+    if (this.main && !connection?.lost && !connection?.spoilt) return this.main;
+    if (connection) await this.server.release(connection);
+    return (this.main = await this.connect({ questions: [] }));
+  }
+
+  async connect(profile: Profile): Promise<Client> {
+    const client = await negotiate(this.server, this.revision, profile);
+    if (client instanceof Unsupported) throw client.toError();
+    return client;
+  }
+
+  note(message: string): void {
+    const { job, notes } = this.parts;
+    if (!notes.has(message)) job.emit({ type: 'note', message });
+    notes.add(message);
+  }
+
+  /** Ends every connection and process, so that the next rule meets a sound server. */
+  async reset(): Promise<void> {
+    this.main = undefined;
+    await this.server.stop();
+  }
+
+  private fault(fault: Finding, cause: string): void {
+    if (this.muted > 0 && !fault.code.startsWith('stdio/')) return;
+    const applies = (id: string): boolean => requirementsFor(id, this.revision).length > 0;
+    const ruleId = RULES.find((rule) => rule.claims?.(fault) && applies(rule.id))?.id ?? fault.code;
+    if (fault.severity === 'error') this.brokenFrame = ruleId;
+    const { message, path, sent, subjects: [subject] = [] } = fault;
+    const report = {
+      message,
+      path,
+      sent,
+      subject,
+      cause,
+      hint: fault.hint,
+      exchange: this.evidence.latest(),
+    };
+    this.parts.casebook.add(ruleId, this.revision, report);
+  }
+}

@@ -1,0 +1,41 @@
+import type { Severity } from '../diagnostic/finding.js';
+import { REVISIONS, specLink, type Revision } from '../protocol/revisions.js';
+
+/** `PRACTICE` is not in the specification: it is known to break real clients, or to harm users. */
+export type Level = 'MUST' | 'SHOULD' | 'PRACTICE';
+
+interface Stated {
+  readonly id: string;
+  /** The first and the last revision that have it; by default, all. */
+  readonly since?: Revision;
+  readonly until?: Revision;
+  readonly level: Level;
+  /** What is asked of a server, in our own words. */
+  readonly says: string;
+  /**
+   * A page of the specification, such as `server/tools#error-handling`, or the URL of other
+   * evidence. Where the page has moved, each entry holds from its revision on.
+   */
+  readonly page: string | Readonly<Partial<Record<Revision, string>>>;
+}
+
+/** One thing that is asked of servers, with the rule that checks it or why none can. */
+export type Requirement = Stated & ({ readonly rule: string } | { readonly unseen: string });
+
+export function revisionsOf({ since, until }: Requirement): Revision[] {
+  return REVISIONS.filter(
+    (revision) => (since ?? revision) <= revision && revision <= (until ?? revision),
+  );
+}
+
+export function linkOf({ page }: Requirement, revision: Revision): string {
+  const pages =
+    typeof page === 'string'
+      ? [page]
+      : REVISIONS.filter((each) => each <= revision).map((each) => page[each]);
+  const found = pages.findLast((each) => each !== undefined) ?? '';
+  return found.startsWith('https://') ? found : specLink(revision, found);
+}
+
+export const severityOf = ({ level }: Requirement): Severity =>
+  level === 'MUST' ? 'error' : 'warning';

@@ -1,0 +1,38 @@
+import type { Finding } from '../diagnostic/finding.js';
+import type { TransportName } from '../transport/transport.js';
+import type { Exam } from './exam.js';
+
+/**
+ * One thing that `check` looks at. Its revisions, its severity and its link are those of the
+ * requirements that name it.
+ */
+export interface Rule {
+  /** As in `jsonrpc/unknown-method`. Users write it in flags, config and baselines. */
+  readonly id: string;
+  /** What holds when it passes, in one line. */
+  readonly about: string;
+  /** How to mend a server that breaks it. */
+  readonly fix: string;
+  /** By default, all. */
+  readonly transports?: readonly TransportName[];
+  /** Earlier rules. If one of them is broken, this one would only say so again, and is blocked. */
+  readonly needs?: readonly string[];
+  /** Takes a fault that the wire watch has seen. Unclaimed, it goes to the rule named by its code. */
+  claims?(fault: Finding): boolean;
+  /** The rule passes if this returns without a report. */
+  examine(exam: Exam): Promise<void> | void;
+}
+
+/** Ends a rule without a verdict. */
+export class NotChecked extends Error {
+  /** The broken rule that is in the way. */
+  readonly blockedBy: string | undefined;
+
+  constructor(reason: string, blockedBy?: string) {
+    super(reason);
+    this.blockedBy = blockedBy;
+  }
+}
+
+/** Ends a rule whose finding has been reported. */
+export class Broken extends Error {}
