@@ -31,7 +31,7 @@ func main() {
 func serveHTTP(server *mcp.Server, port int) error {
 	get := func(*http.Request) *mcp.Server { return server }
 	legacy := mcp.NewStreamableHTTPHandler(get, nil)
-	modern := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{Stateless: true})
+	modern := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {

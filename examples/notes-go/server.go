@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -19,6 +21,8 @@ func newServer() *mcp.Server {
 	mcp.AddTool(server, &mcp.Tool{Name: "list_notes", Description: "List the saved notes", Annotations: readOnly}, book.listNotes)
 	mcp.AddTool(server, &mcp.Tool{Name: "delete_note", Description: "Delete a note, once the user confirms"}, book.deleteNote)
 	mcp.AddTool(server, &mcp.Tool{Name: "count", Description: "Count up to a number, reporting progress", Annotations: readOnly}, count)
+	mcp.AddTool(server, &mcp.Tool{Name: "sleep", Description: "Do nothing for a while, unless cancelled", Annotations: readOnly}, sleep)
+	mcp.AddTool(server, &mcp.Tool{Name: "save_prompt", Description: "Offer a text as a prompt from now on"}, savePrompt(server))
 	server.AddResource(&mcp.Resource{URI: "notes://about", Name: "about", MIMEType: "text/plain"}, about)
 	server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: "note://{id}", Name: "note", MIMEType: "application/json"}, book.readNote)
 	server.AddPrompt(&mcp.Prompt{
@@ -87,6 +91,38 @@ func count(ctx context.Context, req *mcp.CallToolRequest, in countInput) (*mcp.C
 	return nil, map[string]int{"counted": in.To}, nil
 }
 
+type sleepInput struct {
+	Seconds float64 `json:"seconds"`
+}
+
+func sleep(ctx context.Context, _ *mcp.CallToolRequest, in sleepInput) (*mcp.CallToolResult, map[string]float64, error) {
+	if in.Seconds < 0 || in.Seconds > 600 {
+		return nil, nil, errors.New("seconds must be from 0 to 600")
+	}
+	select {
+	case <-time.After(time.Duration(in.Seconds * float64(time.Second))):
+		return nil, map[string]float64{"slept": in.Seconds}, nil
+	case <-ctx.Done():
+		log.Print("sleep was cancelled")
+		return nil, nil, ctx.Err()
+	}
+}
+
+type promptInput struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+func savePrompt(server *mcp.Server) mcp.ToolHandlerFor[promptInput, any] {
+	return func(_ context.Context, _ *mcp.CallToolRequest, in promptInput) (*mcp.CallToolResult, any, error) {
+		// The SDK tells the clients of both eras that the list has changed.
+		server.AddPrompt(&mcp.Prompt{Name: in.Name}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+			return asUser(in.Text), nil
+		})
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "saved"}}}, nil, nil
+	}
+}
+
 func about(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	return contents(req, "Notes are kept in memory."), nil
 }
@@ -106,6 +142,9 @@ func contents(req *mcp.ReadResourceRequest, text string) *mcp.ReadResourceResult
 }
 
 func summarize(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-	text := fmt.Sprintf("Summarize my notes on %s.", req.Params.Arguments["topic"])
-	return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: text}}}}, nil
+	return asUser(fmt.Sprintf("Summarize my notes on %s.", req.Params.Arguments["topic"])), nil
+}
+
+func asUser(text string) *mcp.GetPromptResult {
+	return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: text}}}}
 }

@@ -1,9 +1,13 @@
 """The notes server on the official Python SDK: stdio, or Streamable HTTP with --port N."""
 
 import argparse
+import asyncio
+import functools
 import itertools
+import sys
 from typing import Annotated
 
+from mcp.server.lowlevel import NotificationOptions
 from mcp.server.mcpserver import (
     AcceptedElicitation,
     Context,
@@ -32,6 +36,12 @@ class Confirmation(BaseModel):
 server = MCPServer("notes", version="1.0.0", log_level="WARNING")
 notes: dict[str, Note] = {}
 ids = itertools.count(1)
+
+# MCPServer has no setting that declares listChanged in the legacy handshake.
+lowlevel = server._lowlevel_server
+lowlevel.create_initialization_options = functools.partial(
+    lowlevel.create_initialization_options, NotificationOptions(prompts_changed=True)
+)
 
 
 @server.tool(annotations=READ_ONLY)
@@ -74,6 +84,30 @@ async def count(to: Annotated[int, Field(ge=0, le=100)], ctx: Context) -> dict[s
     for progress in range(1, to + 1):
         await ctx.report_progress(progress, to)
     return {"counted": to}
+
+
+@server.tool(annotations=READ_ONLY)
+async def sleep(seconds: Annotated[float, Field(ge=0, le=600)]) -> dict[str, float]:
+    """Do nothing for a while, unless cancelled"""
+    try:
+        await asyncio.sleep(seconds)
+    except asyncio.CancelledError:
+        print("sleep was cancelled", file=sys.stderr, flush=True)
+        raise
+    return {"slept": seconds}
+
+
+@server.tool()
+async def save_prompt(name: str, text: str, ctx: Context) -> str:
+    """Offer a text as a prompt from now on"""
+    if any(prompt.name == name for prompt in await server.list_prompts()):
+        server.remove_prompt(name)
+    server.prompt(name)(lambda: text)
+    # The first reaches modern subscribers, the second a legacy caller.
+    await ctx.notify_prompts_changed()
+    if ctx.protocol_version < "2026-07-28":
+        await ctx.session.send_prompt_list_changed()
+    return "saved"
 
 
 @server.resource("notes://about", mime_type="text/plain")

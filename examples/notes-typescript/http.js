@@ -10,9 +10,12 @@ import {
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
+import { prompts } from './prompts.js';
 
 export function serveHttp(factory, port) {
   const modern = createMcpHandler(factory, { legacy: 'reject' });
+  // A modern request has a server to itself, so subscribers hear of changes from the handler.
+  prompts.on('saved', () => modern.notify.promptsChanged());
   const legacy = withSessions(factory);
   const handle = toNodeHandler({
     fetch: async (request) =>

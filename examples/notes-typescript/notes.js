@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   inputRequired,
   inputResponse,
@@ -6,6 +7,7 @@ import {
   ResourceTemplate,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { offerPrompts } from './prompts.js';
 
 // Outside the factory, because the SDK makes a server for each connection or request.
 const notes = new Map();
@@ -97,6 +99,22 @@ export function createNotesServer() {
     },
   );
 
+  server.registerTool(
+    'sleep',
+    {
+      description: 'Do nothing for a while, unless cancelled',
+      inputSchema: z.object({ seconds: z.number().min(0).max(600) }),
+      annotations: readOnly,
+    },
+    async ({ seconds }, { mcpReq: { signal } }) => {
+      try {
+        return await sleep(seconds * 1000, structured({ slept: seconds }), { signal });
+      } finally {
+        if (signal.aborted) console.error('sleep was cancelled');
+      }
+    },
+  );
+
   server.registerResource('about', 'notes://about', { mimeType: 'text/plain' }, (uri) => ({
     contents: [{ uri: uri.href, mimeType: 'text/plain', text: 'Notes are kept in memory.' }],
   }));
@@ -112,18 +130,6 @@ export function createNotesServer() {
     },
   );
 
-  server.registerPrompt(
-    'summarize',
-    {
-      description: 'Ask for a summary of the notes on a topic',
-      argsSchema: z.object({ topic: z.string() }),
-    },
-    ({ topic }) => ({
-      messages: [
-        { role: 'user', content: { type: 'text', text: `Summarize my notes on ${topic}.` } },
-      ],
-    }),
-  );
-
+  offerPrompts(server);
   return server;
 }

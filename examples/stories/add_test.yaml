@@ -1,4 +1,4 @@
-# One case per YAML document. `in` is sent as written; `out` is a subset of the reply.
+# The classic form: `in` is sent as written, and `out` is a subset of the reply.
 case: adds two numbers
 in:
   jsonrpc: '2.0'

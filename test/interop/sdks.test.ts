@@ -1,14 +1,13 @@
 import { describe, test } from 'vitest';
-import { goServer, python } from '../../scripts/sdk-examples.js';
-import { example, expectCleanPass, notes, sdkStories } from '../support/real-servers.js';
+import { python } from '../../scripts/sdk-examples.js';
+import { expectEveryRevision } from '../support/real-servers.js';
 
-describe.concurrent.each([
-  ['Python', [python, example('notes-python/server.py')]],
-  ['Go', [goServer]],
-])('the %s SDK', (_, command) => {
-  for (const transport of ['stdio', 'http'] as const) {
-    test.each(sdkStories)(`passes %s over ${transport}`, async (stories) => {
-      await expectCleanPass(example(stories), await notes(command, transport));
-    });
-  }
+// Without its bytecode cache, each of Python's many starts takes seconds.
+const env = { PYTHON: python, PYTHONDONTWRITEBYTECODE: undefined };
+
+describe.concurrent.each(['notes-python', 'notes-go'])('%s', (folder) => {
+  test.each(['stdio', 'http'] as const)(
+    'passes one set of stories in every revision over %s',
+    (server) => expectEveryRevision(folder, server, env),
+  );
 });

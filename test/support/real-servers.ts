@@ -1,7 +1,7 @@
 // Each function gives the TARGET words of a command line: `assay(['run', DIR, ...target])`.
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { assayJson, freePort, root } from './cli.js';
+import { assayJson, freePort, root, type AssayOptions, type Report } from './cli.js';
 
 export type Transport = 'stdio' | 'http' | 'sse';
 
@@ -31,25 +31,38 @@ export async function postgres(): Promise<string[]> {
   return ['--', node, published('server-postgres'), database];
 }
 
-/** One of the notes servers in examples/, started by `command`. */
-export async function notes(command: string[], transport: 'stdio' | 'http'): Promise<string[]> {
-  if (transport === 'stdio') return ['--', ...command];
-  const port = String(await freePort());
-  return ['--url', `http://127.0.0.1:${port}/mcp`, '--', ...command, '--port', port];
-}
-
-/** What every SDK's notes server passes. Each entry needs a connection of its own. */
-export const sdkStories = [
-  'stories',
-  'sdk-stories/legacy_test.yaml',
-  'sdk-stories/modern_test.yaml',
-];
-
-/** Every case passes, and a correct server draws no warning either. */
-export async function expectCleanPass(stories: string, target: string[]): Promise<void> {
-  const { code, report, stdout, stderr } = await assayJson(['run', stories, ...target]);
-  expect(report.cases.filter(({ status }) => status !== 'passed')).toEqual([]);
+/** Every case passes or is skipped as `skipped` says, and a correct server draws no warning. */
+export async function expectCleanPass(
+  args: string[],
+  { skipped = [], ...options }: AssayOptions & { skipped?: string[] } = {},
+): Promise<Report> {
+  const { code, report, stdout, stderr } = await assayJson(['run', ...args], options);
+  const others = report.cases.filter(({ status }) => status !== 'passed');
+  expect(others.filter(({ status }) => status === 'failed')).toEqual([]);
   expect(report.findings).toEqual([]);
   expect(code, stdout + stderr).toBe(0);
+  expect(others.map(({ reason }) => reason).sort()).toEqual(skipped.toSorted());
   expect(report.cases).not.toEqual([]);
+  return report;
+}
+
+const revisions = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];
+
+/** An SDK's notes server passes the shared stories in each revision that can express them. */
+export async function expectEveryRevision(
+  folder: string,
+  server: 'stdio' | 'http',
+  env?: AssayOptions['env'],
+): Promise<void> {
+  // One reason for each of the two cases in elicitation_test.yaml, and of the two in add_test.yaml.
+  const skipped = [
+    '2024-11-05 has no elicitation',
+    '2025-03-26 has no elicitation',
+    'a classic case without _meta is no message of 2026-07-28',
+  ].flatMap((reason) => [reason, reason]);
+  const args = ['--server', server, '--protocol', 'all'];
+  const { cases } = await expectCleanPass(args, { cwd: example(folder), env, skipped });
+  expect(new Set(cases.map(({ protocol }) => protocol))).toEqual(new Set(revisions));
+  const passed = cases.filter(({ status }) => status === 'passed');
+  expect(passed.filter(({ protocol, revision }) => revision !== protocol)).toEqual([]);
 }

@@ -7,29 +7,32 @@ import {
   everything,
   example,
   expectCleanPass,
-  notes,
+  expectEveryRevision,
   postgres,
-  sdkStories,
 } from '../../../test/support/real-servers.js';
 
-describe.concurrent('server-everything', () => {
-  test.each(['stdio', 'http', 'sse'] as const)('passes its stories over %s', async (transport) => {
-    await expectCleanPass(example('everything-stories'), await everything(transport));
+describe.concurrent('the reference servers', () => {
+  const cwd = example('reference-servers');
+
+  test.each(['filesystem', 'memory', 'everything'])('%s passes its stories', async (server) => {
+    await expectCleanPass(['--server', server], { cwd });
+  });
+
+  test.each(['http', 'sse'] as const)('everything passes them over %s too', async (transport) => {
+    await expectCleanPass([join(cwd, 'everything'), ...(await everything(transport))]);
   });
 });
 
-describe.concurrent('the examples', () => {
+describe.concurrent('the notes servers', () => {
   test('the server with no dependencies passes the stories', async () => {
     const command = [process.execPath, example('notes-node/server.js')];
-    await expectCleanPass(example('stories'), await notes(command, 'stdio'));
+    await expectCleanPass([example('stories'), '--', ...command]);
   });
 
-  for (const transport of ['stdio', 'http'] as const) {
-    test.each(sdkStories)(`the TypeScript SDK passes %s over ${transport}`, async (stories) => {
-      const command = [process.execPath, example('notes-typescript/server.js')];
-      await expectCleanPass(example(stories), await notes(command, transport));
-    });
-  }
+  test.each(['stdio', 'http'] as const)(
+    'the TypeScript SDK passes one set of stories in every revision over %s',
+    (server) => expectEveryRevision('notes-typescript', server),
+  );
 });
 
 describe.skipIf(!oracles).concurrent('stories written for mcp-autotest', () => {

@@ -1,4 +1,4 @@
-# Stories for @modelcontextprotocol/server-everything. They pass over all three of its transports.
+# Raw messages, with a handshake of their own. They pass over all three of the transports.
 case: opens a session that can answer sampling requests
 in:
   jsonrpc: '2.0'
