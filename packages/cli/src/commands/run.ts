@@ -75,7 +75,9 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
     const secrets = new Map<string, string>();
     const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
       run({
-        ...targetOf(flags, command),
+        target: targetOf(flags, command),
+        servers: flags.server,
+        config: flags.config,
         onSecret: (value, name) => secrets.set(value, secrets.get(value) ?? name),
         paths,
         recursive: flags.recursive,

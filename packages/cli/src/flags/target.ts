@@ -1,4 +1,4 @@
-import type { JobOptions } from '@mcp-assay/core';
+import type { TargetOptions } from '@mcp-assay/core';
 import type { Flags, FlagValues } from './flag.js';
 import { deadline, duration, header, names, on, size, text, variable } from './values.js';
 
@@ -80,8 +80,8 @@ export const targetFlags = {
 export function targetOf(
   flags: FlagValues<typeof targetFlags>,
   command: readonly string[],
-): Pick<JobOptions, 'target' | 'servers' | 'config'> {
-  const target = {
+): TargetOptions {
+  return {
     command: command.length > 0 ? command : undefined,
     url: flags.url,
     headers: flags.header,
@@ -96,5 +96,4 @@ export function targetOf(
     stopTimeoutMs: flags['stop-timeout'],
     maxMessageBytes: flags['max-message'],
   };
-  return { target, servers: flags.server, config: flags.config };
 }

@@ -7,8 +7,8 @@ import { quote } from '../../src/rerun/shell.js';
 import { passing, SERVER, story, suite } from './stories.js';
 
 const posixTest = test.skipIf(process.platform === 'win32');
-const shown = (words: string[], env = {}, platform = 'linux') =>
-  hideSecrets(words, env)
+const shown = (words: string[], secrets: object, env = {}, platform = 'linux') =>
+  hideSecrets(words, new Map(Object.entries(secrets)), env)
     .map((word) => quote(word, platform))
     .join(' ');
 
@@ -42,25 +42,40 @@ posixTest('a shell reads any argument back as it was', () => {
 });
 
 test.each([
-  [['Authorization: Bearer abc'], `'Authorization: Bearer '"\${AUTHORIZATION:?}"`],
-  [['X-Api-Key:abc', 'X-Team: blue'], `X-Api-Key:"\${X_API_KEY:?}" 'X-Team: blue'`],
-  [['Cookie: a=b; c=d'], `'Cookie: '"\${COOKIE:?}"`],
-  [['DB_PASSWORD=x', 'MAX_TOKENS=5'], 'DB_PASSWORD="${DB_PASSWORD:?}" MAX_TOKENS=5'],
-  [['--token', 'a', '--api-key=b'], '--token "${TOKEN:?}" --api-key="${API_KEY:?}"'],
-  [['--no-auth', 'stdio', '--', 'node'], '--no-auth stdio -- node'],
-  [['DB=pg://me:p@ss@db/me'], 'DB=pg://me:"${URL_PASSWORD:?}"@db/me'],
-  [['a://u:x@h', 'a://u:y@h'], 'a://u:"${URL_PASSWORD:?}"@h a://u:"${URL_PASSWORD_2:?}"@h'],
-  [['http://h:80/?key=k&a=1'], `'http://h:80/?key='"\${KEY:?}"'&a=1'`],
-  [['SECRET=hunter2', '-phunter2'], 'SECRET="${SECRET:?}" -p"${SECRET:?}"'],
-])('%j is repeated without its secret', (words, line) => expect(shown(words)).toBe(line));
+  [
+    ['Authorization: Bearer abc'],
+    { abc: 'Authorization' },
+    `'Authorization: Bearer '"\${AUTHORIZATION:?}"`,
+  ],
+  [['X-Api-Key:abc', 'abcd'], { abc: 'X-Api-Key' }, `X-Api-Key:"\${X_API_KEY:?}" abcd`],
+  [['Cookie: a=b; c=d'], { b: 'Cookie', 'a=b; c=d': 'Cookie' }, `'Cookie: '"\${COOKIE:?}"`],
+  [
+    ['--token', 'a', '--api-key=b'],
+    { a: '--token', b: 'api-key' },
+    '--token "${TOKEN:?}" --api-key="${API_KEY:?}"',
+  ],
+  [
+    ['a://u:x@h', 'a://u:y@h'],
+    { x: 'pass', y: 'pass' },
+    'a://u:"${PASS:?}"@h a://u:"${PASS_2:?}"@h',
+  ],
+  [['http://h:80/?key=k&a=1'], { k: 'key' }, `'http://h:80/?key='"\${KEY:?}"'&a=1'`],
+  [['SECRET=hunter2', '-phunter2'], { hunter2: 'SECRET' }, 'SECRET="${SECRET:?}" -p"${SECRET:?}"'],
+])('%j is repeated without its secret', (words, secrets, line) =>
+  expect(shown(words, secrets)).toBe(line),
+);
 
 test('a secret is read from the variable that holds it, never from one that holds another', () => {
-  expect(shown(['TOKEN=hunter2'], { MINE: 'hunter2' })).toBe('TOKEN="${MINE:?}"');
-  expect(shown(['TOKEN=hunter2'], { TOKEN: 'other' })).toBe('TOKEN="${TOKEN_2:?}"');
+  expect(shown(['TOKEN=hunter2'], { hunter2: 'TOKEN' }, { MINE: 'hunter2' })).toBe(
+    'TOKEN="${MINE:?}"',
+  );
+  expect(shown(['TOKEN=hunter2'], { hunter2: 'TOKEN' }, { TOKEN: 'other' })).toBe(
+    'TOKEN="${TOKEN_2:?}"',
+  );
 });
 
 test('on Windows the line is written for PowerShell', () => {
-  expect(shown(['C:\\a.js', 'a "$b"', '', 'TOKEN=x'], {}, 'win32')).toBe(
+  expect(shown(['C:\\a.js', 'a "$b"', '', 'TOKEN=x'], { x: 'TOKEN' }, {}, 'win32')).toBe(
     'C:\\a.js "a `"`$b`"" "" "TOKEN=${env:TOKEN}"',
   );
 });
