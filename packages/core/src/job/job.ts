@@ -126,13 +126,13 @@ function redact(event: JobEvent, secrets: Secrets): JobEvent {
         ...event,
         problems: event.problems.map((problem) => secrets.redactProblem(problem)),
       };
-    case 'kept':
     case 'rule':
       return {
         ...event,
         rule: { ...event.rule, reason: event.rule.reason && text(event.rule.reason) },
       };
     case 'rule-start':
+    case 'kept':
     case 'end':
       return event;
   }
