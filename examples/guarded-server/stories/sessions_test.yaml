@@ -53,7 +53,6 @@ steps:
       body: { jsonrpc: '2.0', id: 1, method: ping }
     expect: { status: 200 }
 ---
-# A wait looks only past what the one before it matched, so the two waits prove an order.
 case: an idle session expires, and using one puts that off
 tags: [expiry]
 steps:
@@ -83,8 +82,8 @@ steps:
       headers: { Authorization: 'Bearer ${token}', Mcp-Session-Id: '${busy}' }
       body: { jsonrpc: '2.0', id: 1, method: ping }
     expect: { status: 200 }
-  - wait: { stderr: 'the session of "idle" expired' }
-  - wait: { stderr: 'the session of "busy" expired' }
+  # busy is the older session, so only the ping can have made it expire second.
+  - wait: { stderr: !!re '(?s)"idle" expired.*"busy" expired' }
   - http:
       headers: { Authorization: 'Bearer ${token}', Mcp-Session-Id: '${idle}' }
       body: { jsonrpc: '2.0', id: 1, method: ping }

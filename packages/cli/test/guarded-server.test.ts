@@ -22,7 +22,10 @@ async function run(flags: string[], faults: Fault[] = [], approval?: string) {
   // The sandbox of a failed run is kept, so it should lie where the test run cleans up.
   const scratch = project();
   const env = { GUARDED_APPROVAL: approval, TMPDIR: scratch, TEMP: scratch };
-  return assayJson(['run', ...flags, ...withoutModes], { cwd, env });
+  const outcome = await assayJson(['run', ...flags, ...withoutModes], { cwd, env });
+  expect(outcome.report.errors).toEqual([]);
+  expect(outcome.report.kept).toHaveLength(outcome.code === 0 ? 0 : 1);
+  return outcome;
 }
 
 const named = ({ cases }: Report, wanted: string) =>
