@@ -1,5 +1,4 @@
-import type { Problem } from '../diagnostic/problem.js';
-import { isObject, sameJson, setOwn, valueAt, type Json, type JsonObject } from '../json/value.js';
+import { isObject, sameJson, valueAt, type Json, type JsonObject } from '../json/value.js';
 import { HEADER_MISMATCH, clientCapabilities, type Question } from '../protocol/features.js';
 import { META, methodOf } from '../protocol/message.js';
 import { eraOf, type Revision } from '../protocol/revisions.js';
@@ -9,11 +8,9 @@ import { answerPings, type Connection, type Responder } from './connection.js';
 import { CLIENT_INFO, ask, type Answer } from './handshake.js';
 import type { Sent } from './ledger.js';
 import { listAll } from './pages.js';
+import { roundTrips } from './round-trips.js';
 import type { Server } from './server.js';
 
-const MAX_ROUNDS = 100;
-/** Between rounds in which the server asks for nothing but to be asked again. */
-const IDLE_ROUND_MS = 100;
 const ROOTS_WAIT_MS = 250;
 const LONG_RUNNING = ['tools/call', 'prompts/get', 'resources/read'];
 
@@ -116,10 +113,18 @@ export class Client {
       const result = request.method === 'ping' ? undefined : script.answer(request);
       return result ? { result } : standing(request);
     };
-    let answer = await this.roundTrips(method, dressed, script, options);
+    const { target } = this.server;
+    const attempt = (): Promise<Answer> => {
+      const { timeoutMs = target.timeoutMs, began = performance.now() } = options;
+      const limits = { ...target, timeoutMs, began };
+      return this.isModern
+        ? roundTrips(connection, method, dressed, script, limits)
+        : ask(connection, method, dressed, limits);
+    };
+    let answer = await attempt();
     if (mirrors && valueAt(answer.response, 'error', 'code') === HEADER_MISMATCH) {
       await this.learnTools();
-      answer = await this.roundTrips(method, dressed, script, options);
+      answer = await attempt();
     }
     connection.responder = standing;
     if (answer.problem?.code === 'timeout' && (options.cancel ?? true))
@@ -186,49 +191,6 @@ export class Client {
     await listAll(this, 'tools');
   }
 
-  private async roundTrips(
-    method: string,
-    params: Json | undefined,
-    script: Script,
-    options: RequestOptions,
-  ): Promise<Answer> {
-    const { target } = this.server;
-    const timeoutMs = options.timeoutMs ?? target.timeoutMs;
-    const { began = performance.now() } = options;
-    let retry: JsonObject | undefined;
-    for (let round = 1; ; round++) {
-      const sentParams = retry && isObject(params) ? { ...params, ...retry } : params;
-      const answer = await ask(this.connection, method, sentParams, {
-        ...target,
-        timeoutMs,
-        began,
-      });
-      const result = answer.response?.result;
-      if (!this.isModern || valueAt(result, 'resultType') !== 'input_required') return answer;
-
-      const give = (problem: Problem): Answer => ({ sent: answer.sent, problem });
-      const [requests, state] = [valueAt(result, 'inputRequests'), valueAt(result, 'requestState')];
-      const inputResponses: JsonObject = {};
-      for (const [key, request] of Object.entries(isObject(requests) ? requests : {})) {
-        const response = script.answer(isObject(request) ? request : {});
-        if (!response) return give(unansweredProblem(script));
-        setOwn(inputResponses, key, response);
-      }
-      if (round === MAX_ROUNDS) {
-        return give({
-          code: 'endless-input',
-          message: `the server still asks for input after ${MAX_ROUNDS} round trips`,
-        });
-      }
-      const isIdle = Object.keys(inputResponses).length === 0;
-      if (isIdle) await pause(IDLE_ROUND_MS);
-      retry = {
-        ...(!isIdle && { inputResponses }),
-        ...(state !== undefined && { requestState: state }),
-      };
-    }
-  }
-
   private async cancel(sent: Sent): Promise<void> {
     const { connection } = this;
     if (this.isModern && connection.transport.repliesOnExchange) return sent.exchange?.abort();
@@ -264,14 +226,5 @@ export function modernMeta(revision: Revision, { questions }: Profile): JsonObje
     [META.protocolVersion]: revision,
     [META.clientInfo]: CLIENT_INFO,
     [META.clientCapabilities]: clientCapabilities(revision, questions),
-  };
-}
-
-export function unansweredProblem({ unanswered = {} }: Script): Problem {
-  const question = questionOf(unanswered);
-  return {
-    code: 'unanswered-question',
-    message: `the server asked for ${methodOf(unanswered) ?? 'input'}, and the step has no answer to that`,
-    hint: question && `give it one under answer: { ${question}: … }`,
   };
 }

@@ -20,7 +20,7 @@ export interface Answer {
   readonly problem?: Problem;
 }
 
-type Limits = Pick<Wait, 'timeoutMs' | 'startTimeoutMs' | 'began'>;
+export type Limits = Pick<Wait, 'timeoutMs' | 'startTimeoutMs' | 'began'>;
 
 /** Sends a request under an id of the runner's own. */
 export function put(

@@ -1,6 +1,7 @@
+import { parseJson } from './text.js';
 import { valueAt, type Json, type Path } from './value.js';
 
-const SEGMENT = /(?:^|\.)([^.[\]]+)|\[(-?\d+)]|\["((?:[^"\\]|\\["\\])*)"]|\['([^']*)']/gy;
+const SEGMENT = /(?:^|\.)([^.[\]]+)|\[(-?\d+)]|\[("(?:[^"\\]|\\.)*")]|\['([^']*)']/gy;
 
 /** Reads a path as `formatPath` writes it: `result.content[0].text`, `_meta["a.b"]`. */
 export function parsePath(text: string): Path | undefined {
@@ -8,7 +9,9 @@ export function parsePath(text: string): Path | undefined {
   let read = 0;
   for (const [segment, key, index, quoted, singleQuoted] of text.matchAll(SEGMENT)) {
     read += segment.length;
-    path.push(key ?? singleQuoted ?? quoted?.replace(/\\(.)/g, '$1') ?? Number(index));
+    const unquoted = quoted === undefined ? undefined : parseJson(quoted);
+    if (unquoted && !unquoted.ok) return undefined;
+    path.push(key ?? singleQuoted ?? (unquoted ? String(unquoted.value) : Number(index)));
   }
   return read === text.length && path.length > 0 ? path : undefined;
 }

@@ -57,7 +57,9 @@ function checkVariables(
   complaints: Complaints,
 ): void {
   const known = [...BUILT_IN, ...(spec?.variables ?? [])];
-  for (const { uses, document } of cases) {
+  for (const each of cases) {
+    const { uses, document } = each;
+    const row = hasSteps(each) ? each.body.row : undefined;
     for (const use of uses) {
       if (isEnvironment(use) || known.includes(use.name) || use.fallback !== undefined) continue;
       const saved = cases
@@ -66,9 +68,18 @@ function checkVariables(
           ...allSteps(body).flatMap(({ saves }) => saves.map(({ name }) => name)),
           ...Object.keys(body.row?.values ?? {}),
         ]);
-      const hint = saved.includes(use.name)
-        ? 'it has no value yet at this point'
-        : `${suggest(use.name, [...new Set([...saved, ...known])], 'variables')} ($\${ is a literal \${)`;
+      const isColumn = cases.some(
+        (other) =>
+          other.document === document &&
+          hasSteps(other) &&
+          use.name in (other.body.row?.values ?? {}),
+      );
+      const hint =
+        row && isColumn && !(use.name in row.values)
+          ? `row ${Number(row.path.at(-1)) + 1} of each has no ${use.name}`
+          : saved.includes(use.name)
+            ? 'it has no value yet at this point'
+            : `${suggest(use.name, [...new Set([...saved, ...known])], 'variables')} ($\${ is a literal \${)`;
       complaints.add(document, use.path, {
         code: 'unknown-variable',
         message: `unknown variable \${${use.name}}`,

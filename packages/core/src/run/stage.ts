@@ -14,8 +14,8 @@ const RESTART_STAGE_MS = 5000;
 
 /** The clients that linked cases hand on to each other, by name. */
 const inheritances = new WeakMap<readonly Case[], Map<string, Client>>();
-/** How far each log has been used up by waits. */
-const consumed = new WeakMap<ProcessTree, number>();
+/** The lines of each log that have satisfied a wait, by where they start. */
+const takenLines = new WeakMap<ProcessTree, Set<number>>();
 
 export interface StageParts {
   readonly pool: Pool;
@@ -93,6 +93,10 @@ export class Stage {
     return line;
   }
 
+  async sessionId(name: string): Promise<string | undefined> {
+    return (await this.client(name)).connection.session?.id;
+  }
+
   async restart(): Promise<void> {
     const { server } = this.parts.pool;
     const [name = ''] = this.clients.keys();
@@ -118,11 +122,13 @@ export class Stage {
   horizon(source: Connection | ProcessTree): number {
     const mark = this.marks.get(source) ?? 0;
     if ('inbox' in source) return this.hasActed ? mark : Math.min(mark, source.inbox.horizon);
-    return Math.max(this.hasActed ? mark : 0, consumed.get(source) ?? 0);
+    return this.hasActed ? mark : 0;
   }
 
-  consume(tree: ProcessTree, mark: number): void {
-    consumed.set(tree, mark);
+  taken(tree: ProcessTree): Set<number> {
+    const lines = takenLines.get(tree) ?? new Set();
+    takenLines.set(tree, lines);
+    return lines;
   }
 
   /** What the server logged during the case. */

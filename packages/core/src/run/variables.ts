@@ -39,8 +39,7 @@ export class Variables {
 
   /** Takes away what an earlier case saved under a name that this one has failed to save anew. */
   forget(name: string): void {
-    this.own.delete(name);
-    this.saved.delete(name);
+    if (!this.own.has(name)) this.saved.delete(name);
   }
 
   async fill(

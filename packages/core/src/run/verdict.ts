@@ -1,8 +1,8 @@
 import { show } from '../diagnostic/describe.js';
-import type { JsonObject } from '../json/value.js';
 import { match } from '../match/match.js';
 import { UNEXPECTED, type Verdict } from '../story/probe.js';
 import type { Step } from '../story/step.js';
+import type { Done } from '../story/steps/kind.js';
 import { Reading } from '../yaml/reading.js';
 import { usesIn } from '../yaml/template.js';
 import { failuresOf, type Failure } from './failure.js';
@@ -17,10 +17,10 @@ export interface Reached {
 /** The first verdict that fits what a probe's named steps saw. */
 export async function reachVerdict(
   verdicts: readonly Verdict[],
-  seen: ReadonlyMap<Step, JsonObject>,
+  seen: ReadonlyMap<Step, Done>,
   variables: Variables,
 ): Promise<Reached> {
-  const outcomes = Object.fromEntries([...seen].map(([step, outcome]) => [step.as, outcome]));
+  const outcomes = Object.fromEntries([...seen].map(([step, { outcome }]) => [step.as, outcome]));
   const failures: Failure[] = [];
   const reading = new Reading((at, problem, part) => failures.push({ ...problem, at, part }));
   for (const { name, pass, when, note, path } of verdicts) {
@@ -50,12 +50,13 @@ export async function reachVerdict(
 }
 
 /** The fields that the verdicts look at, as they were. */
-function observed(seen: ReadonlyMap<Step, JsonObject>): string {
-  const parts = [...seen].map(([{ as, wanted }, outcome]) => {
+function observed(seen: ReadonlyMap<Step, Done>): string | undefined {
+  const parts = [...seen].flatMap(([{ as, wanted }, { outcome, hint }]) => {
     const fields = Object.entries(outcome).filter(
       ([field]) => wanted.has(field) || field === 'error',
     );
-    return `${as} ${show(Object.fromEntries(fields), 160)}`;
+    const why = hint === undefined ? '' : ` (${hint})`;
+    return wanted.size > 0 ? `${as} ${show(Object.fromEntries(fields), 160)}${why}` : [];
   });
-  return `it saw ${parts.join(', ')}`;
+  return parts.length > 0 ? `it saw ${parts.join(', ')}` : undefined;
 }

@@ -7,18 +7,12 @@ import type { StepKind } from './steps/kind.js';
 import { outcomeFields } from './steps/table.js';
 
 /** The maps that stand for the whole of a value in `tree`, through the matchers that wrap them. */
-function* mapsOf(
-  tree: Tree | undefined,
-  path: Path,
-  negated = false,
-): Generator<[Record<string, Tree>, Path, boolean]> {
-  if (isMap(tree)) yield [tree, path, negated];
+function* mapsOf(tree: Tree | undefined, path: Path): Generator<[Record<string, Tree>, Path]> {
+  if (isMap(tree)) yield [tree, path];
   if (!(tree instanceof Tagged)) return;
-  if (tree.tag === 'exact') yield* mapsOf(tree.value, path, negated);
+  if (tree.tag === 'exact') yield* mapsOf(tree.value, path);
   else if (['oneOf', 'not'].includes(tree.tag) && Array.isArray(tree.value)) {
-    for (const [index, part] of tree.value.entries()) {
-      yield* mapsOf(part, [...path, index], negated !== (tree.tag === 'not'));
-    }
+    for (const [index, part] of tree.value.entries()) yield* mapsOf(part, [...path, index]);
   }
 }
 
@@ -28,16 +22,30 @@ export function fieldsIn(tree: Tree): string[] | undefined {
   return maps.length > 0 ? maps.flatMap(([map]) => Object.keys(map)) : undefined;
 }
 
-/** Whether an expectation asks for there to be something at a dotted path, such as `error`. */
-export function asksFor(tree: Tree | undefined, dotted: string): boolean {
+/**
+ * The alternatives of an expectation that ask for there to be something at a dotted path, such as
+ * `error`; nothing if none does. In the path, `*` is some item of a list.
+ */
+export function askingFor(tree: Tree | undefined, dotted: string): Tree | undefined {
   const [key = '', ...rest] = dotted.split('.');
-  return [...mapsOf(tree, [])].some(([map, , negated]) => {
-    const part = map[key];
-    if (negated || part === undefined) return false;
-    if (rest.length > 0) return asksFor(part, rest.join('.'));
-    if (key === 'exists') return true;
-    return part !== false && !(part instanceof Tagged && part.tag === 'absent');
-  });
+  if (tree instanceof Tagged && tree.tag === 'oneOf' && Array.isArray(tree.value)) {
+    const asking = tree.value
+      .map((part) => askingFor(part, dotted))
+      .filter((part) => part !== undefined);
+    return asking.length > 0 ? new Tagged('oneOf', asking) : undefined;
+  }
+  if (key === '')
+    return tree === false || (tree instanceof Tagged && tree.tag === 'absent') ? undefined : tree;
+  const inner = tree instanceof Tagged && tree.tag !== 'not' ? tree.value : tree;
+  if (key === '*') {
+    const asks = (item: Tree): boolean => askingFor(item, rest.join('.')) !== undefined;
+    return Array.isArray(inner) && inner.some(asks) ? tree : undefined;
+  }
+  if (!isMap(inner)) return undefined;
+  const part = key === 'exists' ? inner[key] : askingFor(inner[key], rest.join('.'));
+  if (part === undefined) return undefined;
+  const narrowed = { ...inner, [key]: part };
+  return tree instanceof Tagged ? new Tagged(tree.tag, narrowed) : narrowed;
 }
 
 /** Notes every mistake in an expectation of a step's outcome that can be known before it runs. */

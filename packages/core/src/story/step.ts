@@ -16,7 +16,7 @@ import {
   type Fields,
 } from '../yaml/form.js';
 import type { Reading } from '../yaml/reading.js';
-import { VARIABLE_NAME, usesIn, type Use } from '../yaml/template.js';
+import { VARIABLE_NAME, isWholeVariable, usesIn, type Use } from '../yaml/template.js';
 import { answerForm } from './answer.js';
 import { checkExpectation, fieldsIn } from './expectation.js';
 import type { Demands, StepKind } from './steps/kind.js';
@@ -107,6 +107,13 @@ export function readStep(
   const written: TreeMap = Object.fromEntries(
     keys.filter((key) => key !== 'description').map((key) => [key, tree[key] ?? null]),
   );
+  // Connections are planned before any variable has a value.
+  if (isWholeVariable(written.answer))
+    reading.literal.read(answerForm, written.answer, [...path, 'answer']);
+  if (usesIn(written.client ?? null).length > 0) {
+    const message = 'the name of a client cannot hold a variable';
+    reading.refuse([...path, 'client'], { code: 'invalid-value', message });
+  }
   const action = written[kind.key] ?? null;
   reading.read(kind.form, action, [...path, kind.key]);
   const {

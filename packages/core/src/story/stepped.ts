@@ -1,4 +1,5 @@
-import type { Tree, TreeMap } from '../json/tagged.js';
+import { nearest } from '../diagnostic/nearest.js';
+import { isMap, type Tree, type TreeMap } from '../json/tagged.js';
 import type { JsonObject, Path } from '../json/value.js';
 import { anyTree, isIgnoredKey, jsonMap, listOf, text, type Fields } from '../yaml/form.js';
 import type { Reading } from '../yaml/reading.js';
@@ -35,14 +36,22 @@ export const allSteps = (body: Stepped): Step[] => [...body.steps, ...body.final
 
 export function isStepped(map: TreeMap): boolean {
   const keys = Object.keys(map);
-  const has = (key: string): boolean =>
-    STEP_KINDS.has(key) || ['steps', 'probe', 'verdicts'].includes(key);
+  const moves = keys.filter((key) => /^(in|out)/.test(key));
+  // A classic case may have a stray key such as `file`, and a step a mistaken `input`.
+  if (moves.length > 0)
+    return (
+      'steps' in map ||
+      (keys.some((key) => STEP_KINDS.has(key)) && moves.every((key) => isArguments(map[key])))
+    );
   // Without an `in` or an `out`, a misspelt action is better explained in this form.
-  const isClassic = keys.some((key) => /^(in|out)/.test(key));
-  return isClassic
-    ? 'steps' in map
-    : keys.some((key) => has(key) || ['with', 'expect', 'finally', 'each'].includes(key));
+  const own = [...STEP_KINDS.keys(), ...Object.keys(STEPPED_FIELDS), 'with', 'expect'];
+  return keys.some(
+    (key) => !HEADING_KEYS.includes(key) && !isIgnoredKey(key) && nearest(key, own) !== undefined,
+  );
 }
+
+const isArguments = (tree: Tree | undefined): boolean =>
+  isMap(tree) && !('jsonrpc' in tree || 'method' in tree);
 
 /** One body for each row of `each`. */
 export function readStepped(map: TreeMap, reading: Reading): Stepped[] {
@@ -119,6 +128,7 @@ function readProbe(
   reading: Reading,
   mistakesBefore: number,
 ): Verdict[] | undefined {
+  reading.literal.read(STEPPED_FIELDS.probe.form, map.probe, ['probe']);
   if (map.verdicts !== undefined)
     return readVerdicts(map.verdicts, steps, reading, reading.mistakes === mistakesBefore);
   if (map.probe === undefined) return undefined;

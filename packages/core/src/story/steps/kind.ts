@@ -1,5 +1,6 @@
 import type { Client, RequestOptions } from '../../client/client.js';
 import type { Connection } from '../../client/connection.js';
+import { wasNotDelivered } from '../../client/first-contact.js';
 import type { Target } from '../../client/target.js';
 import type { Problem } from '../../diagnostic/problem.js';
 import type { Tree } from '../../json/tagged.js';
@@ -23,8 +24,8 @@ export interface Scene {
   restart(): Promise<void>;
   /** Where a wait starts to look, in a connection's inbox or in a process's log. */
   horizon(source: Connection | ProcessTree): number;
-  /** Keeps later waits from matching the log up to here again. */
-  consume(tree: ProcessTree, mark: number): void;
+  /** The lines of a process's log that have satisfied a wait, by where they start. */
+  taken(tree: ProcessTree): Set<number>;
   /** Says that the step has ended an HTTP session, which later cases then do not inherit. */
   sessionEnded(id: string | undefined): void;
   /** Keeps the value out of all output if the header is a credential. */
@@ -45,6 +46,8 @@ export interface Done {
   readonly trouble?: Trouble;
   /** Explains a failure, should there be one. */
   readonly hint?: string;
+  /** Where it sent a message that gets no response, which may yet crash the server. */
+  readonly unanswered?: Connection;
   /** Waits a moment for what may travel behind a response, while `suffices` is false. */
   linger?(suffices: () => boolean): Promise<void>;
 }
@@ -80,5 +83,7 @@ export const fatal = (problem: Problem): Trouble => ({ ...problem, askedBy: [], 
 
 /** A timeout or a transport's failure. */
 export function troubleOf(problem: Problem, ...askedBy: string[]): Trouble {
+  // What reached no server shows nothing about one.
+  if (wasNotDelivered(problem) && problem.code !== 'redirect-refused') return fatal(problem);
   return { ...problem, askedBy: problem.code === 'timeout' ? ['timedOut'] : askedBy };
 }

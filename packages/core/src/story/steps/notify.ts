@@ -35,11 +35,19 @@ export const notify: StepKind<string> = {
     const linger = async (suffices: () => boolean): Promise<void> => {
       if (!scene.wants('notifications')) return;
       await connection.until(() => {
-        outcome.notifications = client.notificationsSince(since) ?? null;
-        return suffices();
+        const heard = client.notificationsSince(since);
+        if (heard) outcome.notifications = heard;
+        else delete outcome.notifications;
+        return !heard || suffices();
       }, scene.options.timeoutMs);
     };
     const trouble = problem && troubleOf(problem, 'error');
-    return { outcome, did: summarise(sent.message ?? null), trouble, linger };
+    return {
+      outcome,
+      did: summarise(sent.message ?? null),
+      trouble,
+      linger,
+      unanswered: connection,
+    };
   },
 };

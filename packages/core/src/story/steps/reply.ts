@@ -1,5 +1,6 @@
-import { unansweredProblem, type Result } from '../../client/client.js';
+import type { Result } from '../../client/client.js';
 import { readContent } from '../../client/content.js';
+import { unansweredProblem } from '../../client/round-trips.js';
 import { readSections } from '../../client/sections.js';
 import { show } from '../../diagnostic/describe.js';
 import { valueAt, type Json, type JsonObject } from '../../json/value.js';
@@ -52,10 +53,16 @@ export async function performRequest(
   if (result !== undefined) {
     const content = readContent(method, result);
     Object.assign(outcome, { result }, content);
-    if (isError) {
+    // A mistyped flag, such as "true", is no success either.
+    if (valueAt(result, 'isError')) {
       const hint = 'if that is right, say so under expect with isError: true';
       const message = `the tool reported an error: ${show(content.text)}`;
       trouble = { code: 'tool-error', message, hint, askedBy: ['isError', 'result.isError'] };
+    }
+    const type = (client.isModern && valueAt(result, 'resultType')) || 'complete';
+    if (type !== 'complete') {
+      const message = `the result is not complete: its resultType is ${show(type)}`;
+      trouble = { code: 'incomplete-result', message, askedBy: ['result.resultType'] };
     }
     if (scene.wants('sections')) {
       const read = await readSections(content.text, scene.target.cwd);
@@ -78,8 +85,10 @@ export async function performRequest(
   const linger = async (suffices: () => boolean): Promise<void> => {
     if (!notifications || !scene.wants('notifications')) return;
     await client.connection.until(() => {
+      const late = reply.notifications()?.slice(notifications.length);
+      // What was too much to keep is missing, which fails the step.
+      if (!late) return delete outcome.notifications;
       // Progress ends with the response.
-      const late = reply.notifications()?.slice(notifications.length) ?? [];
       outcome.notifications = [
         ...notifications,
         ...late.filter(({ method }) => method !== 'notifications/progress'),

@@ -2,6 +2,7 @@ import { isSettled, type Sent } from '../../client/ledger.js';
 import { waitFor } from '../../client/patience.js';
 import { show } from '../../diagnostic/describe.js';
 import type { Problem } from '../../diagnostic/problem.js';
+import { parseJson } from '../../json/text.js';
 import { valueAt, type Json, type JsonObject } from '../../json/value.js';
 import { describeError, idKey, partsOf } from '../../protocol/message.js';
 import { anyJson } from '../../yaml/form.js';
@@ -17,7 +18,10 @@ export const send: StepKind<Json> = {
 
   async perform(value, scene) {
     let client = await scene.client();
-    const ids = partsOf(value).map((part) => idKey(valueAt(part, 'id')) ?? '');
+    const parsed = typeof value === 'string' ? parseJson(value) : undefined;
+    const ids = partsOf(parsed?.ok ? parsed.value : value).map(
+      (part) => idKey(valueAt(part, 'id')) ?? '',
+    );
     if (ids.some((id) => client.connection.watch.ledger.isOpen(id))) {
       await client.server.release(client.connection);
       client = await scene.client();
@@ -56,6 +60,7 @@ export const send: StepKind<Json> = {
       outcome,
       did: show(value),
       trouble: problem ? troubleOf(problem) : refusalIn(replies, isBatch),
+      unanswered: listens ? undefined : connection,
     };
   },
 };
@@ -72,6 +77,6 @@ function refusalIn(replies: readonly JsonObject[], isBatch: boolean): Trouble | 
     code: 'error-response',
     message: `the server answered with ${describeError(error)}`,
     hint: 'if that is right, say so under expect with message: { error: … } or failed: true',
-    askedBy: [isBatch ? 'message' : 'message.error'],
+    askedBy: [isBatch ? 'message.*.error' : 'message.error'],
   };
 }

@@ -1,7 +1,7 @@
 import { waitFor } from '../../client/patience.js';
 import { describeDuration, show } from '../../diagnostic/describe.js';
 import { Tagged, isMap, type Tree } from '../../json/tagged.js';
-import type { JsonObject } from '../../json/value.js';
+import { formatPath, type JsonObject } from '../../json/value.js';
 import { describeExpected } from '../../match/expected.js';
 import { match, type Expected } from '../../match/match.js';
 import { record, type Form } from '../../yaml/form.js';
@@ -80,7 +80,7 @@ async function awaitNotification(expected: Expected, scene: Scene): Promise<Done
   let cursor = scene.horizon(connection);
   let blind = inbox.first > cursor ? lostSight : undefined;
   let found: JsonObject | undefined;
-  let hint: string | undefined;
+  let nearMiss: string | undefined;
   const holds = (): boolean => {
     for (const arrival of inbox.since(cursor)) {
       const { message, taken } = arrival;
@@ -90,15 +90,19 @@ async function awaitNotification(expected: Expected, scene: Scene): Promise<Done
       arrival.taken = !mismatch;
       if (arrival.taken) found = message;
       else if (mismatch?.path[0] === 'params')
-        hint = `in a ${String(message.method)} that came: ${mismatch.message}`;
+        nearMiss = `in the last ${String(message.method)}, at ${formatPath(mismatch.path)}: ${mismatch.message}`;
     }
     cursor = inbox.next;
     return found !== undefined;
   };
   const method = isMap(expected as Tree) ? (expected as JsonObject).method : undefined;
   const what = (): string => (typeof method === 'string' ? method : 'a notification that matches');
-  const problem = await waitFor(connection, { ...scene.target, ...scene.options, what, holds });
-  const trouble = problem && (blind ?? troubleOf({ ...problem, hint: hint ?? problem.hint }));
+  let problem = await waitFor(connection, { ...scene.target, ...scene.options, what, holds });
+  if (problem?.code === 'timeout' && nearMiss) {
+    const message = `timed out after ${describeDuration(scene.options.timeoutMs)} waiting for ${what()}: none that came matched`;
+    problem = { ...problem, message, hint: nearMiss };
+  }
+  const trouble = problem && (blind ?? troubleOf(problem));
   return { outcome: { ...found, timedOut: !found }, did: `wait for ${what()}`, trouble };
 }
 
@@ -115,26 +119,22 @@ async function awaitLine(expected: Expected, scene: Scene): Promise<Done> {
     };
   const deadline = performance.now() + scene.options.timeoutMs;
   const horizon = scene.horizon(tree);
-  let [from, seen, missed] = [horizon, -1, false];
+  const taken = scene.taken(tree);
+  let [seen, missed] = [-1, false];
   for (;;) {
-    const end = tree.log.mark();
-    const { text, truncated } =
-      end === seen ? { text: '', truncated: false } : tree.log.since(from);
-    seen = end;
-    missed ||= truncated;
-    const lines = text.split('\n');
-    const index = lines.findIndex(
-      (each) => each !== '' && match(expected, each.replace(/\r$/, '')).length === 0,
-    );
-    const whole = index === -1 && text !== '' ? tree.log.since(horizon).text : '';
-    if (index !== -1 || (whole !== '' && match(expected, whole).length === 0)) {
-      scene.consume(
-        tree,
-        index === -1 ? end : end - Buffer.byteLength(lines.slice(index + 1).join('\n')),
+    if (seen !== tree.log.mark()) {
+      seen = tree.log.mark();
+      const { text, truncated } = tree.log.since(horizon);
+      missed = truncated;
+      const lines = linesOf(text, truncated ? seen - Buffer.byteLength(text) : horizon).filter(
+        ({ start }) => !taken.has(start),
       );
-      return { outcome: { text: lines[index]?.replace(/\r$/, '') ?? whole, timedOut: false }, did };
+      const found = firstMatch(expected, lines);
+      if (found) {
+        for (const { start } of found) taken.add(start);
+        return { outcome: { text: joined(found), timedOut: false }, did };
+      }
     }
-    if (text !== '') from = end - Buffer.byteLength(lines.at(-1) ?? '');
     if (line.lost || performance.now() >= deadline) break;
     await line.until(() => false, POLL_MS);
   }
@@ -146,4 +146,29 @@ async function awaitLine(expected: Expected, scene: Scene): Promise<Done> {
     did,
     trouble: missed ? lostSight : troubleOf({ code: 'timeout', message }),
   };
+}
+
+interface Line {
+  readonly text: string;
+  /** Where it starts in the log. */
+  readonly start: number;
+}
+
+function linesOf(text: string, start: number): Line[] {
+  const lines: Line[] = [];
+  for (const line of text.split(/(?<=\n)/)) {
+    if (line !== '') lines.push({ text: line.replace(/\r?\n$/, ''), start });
+    start += Buffer.byteLength(line);
+  }
+  return lines;
+}
+
+const joined = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n');
+
+/** One line, or else all of them for a text that spans lines. */
+function firstMatch(expected: Expected, lines: readonly Line[]): readonly Line[] | undefined {
+  const matches = (text: string): boolean => text !== '' && match(expected, text).length === 0;
+  const line = lines.find(({ text }) => matches(text));
+  if (line) return [line];
+  return matches(joined(lines)) ? lines : undefined;
 }

@@ -1,0 +1,169 @@
+import type { Answers } from '../client/answers.js';
+import type { Target } from '../client/target.js';
+import { count, describeDuration } from '../diagnostic/describe.js';
+import type { Job } from '../job/job.js';
+import type { TreeMap } from '../json/tagged.js';
+import { mapLeaves } from '../json/text.js';
+import type { Json, JsonObject } from '../json/value.js';
+import { answersOf } from '../story/answer.js';
+import { STEP_FIELDS, type Step } from '../story/step.js';
+import type { Done, Scene } from '../story/steps/kind.js';
+import { pause } from '../time/wait.js';
+import { readFields, type RecordOf } from '../yaml/form.js';
+import { Reading } from '../yaml/reading.js';
+import { awaitAftermath } from './cold-start.js';
+import type { Failure } from './failure.js';
+import { judge, savedValue, type Expectation } from './judge.js';
+import type { Stage } from './stage.js';
+import type { Variables } from './variables.js';
+
+const RETRY_PAUSE_MS = 100;
+
+export interface PerformerParts {
+  readonly job: Job;
+  readonly variables: Variables;
+  /** The names of saved values that are secret. */
+  readonly secrets: readonly string[];
+}
+
+/** A step with its variables filled in. */
+interface Filled {
+  readonly action: unknown;
+  readonly fields: RecordOf<typeof STEP_FIELDS>;
+  readonly expectation?: Expectation;
+}
+
+/** Performs the steps of one case: fills in each, tries it, judges it and keeps what it saves. */
+export class Performer {
+  /** The outcomes of the named steps. */
+  readonly seen = new Map<Step, Done>();
+  private readonly parts: PerformerParts;
+  private readonly stage: Stage;
+  private readonly target: Target;
+  private readonly spokenTo = new Set<string>();
+  private readonly mourned = new Set<unknown>();
+
+  constructor(parts: PerformerParts, stage: Stage, target: Target) {
+    this.parts = parts;
+    this.stage = stage;
+    this.target = target;
+  }
+
+  /** After a step that is not the last, the next one notices a crash. */
+  async perform(step: Step, isLast: boolean): Promise<Failure[]> {
+    const { job, variables } = this.parts;
+    const failures: Failure[] = [];
+    const reading = new Reading((at, problem, part) => failures.push({ ...problem, at, part }));
+    const { kind, path, uses, written } = step;
+    const map = (await variables.fill(written, uses, () =>
+      this.stage.sessionId(step.client),
+    )) as TreeMap;
+    const action = reading.read(kind.form, map[kind.key], [...path, kind.key]);
+    const fields = readFields(STEP_FIELDS, map, path, reading);
+    const tree = fields?.expect;
+    const expectation =
+      tree === undefined
+        ? undefined
+        : { tree, expected: reading.expected([...path, 'expect'], tree) };
+    if (failures.length > 0 || !fields) return failures;
+
+    // The wire that carries a secret must not be shown before the secret is known.
+    const release = step.saves.some(({ name }) => this.parts.secrets.includes(name))
+      ? job.hold()
+      : undefined;
+    try {
+      return await this.persist(step, { action, fields, expectation }, isLast);
+    } finally {
+      release?.();
+    }
+  }
+
+  /** Tries a step until it passes, or its `retry` is over. */
+  private async persist(step: Step, filled: Filled, isLast: boolean): Promise<Failure[]> {
+    const { signal } = this.parts.job;
+    const { retry } = filled.fields;
+    const deadline = performance.now() + (retry?.for ?? 0);
+    for (let tries = 1; ; tries++) {
+      const done = await this.attempt(step, filled);
+      const failures = await judge(step, done, filled.expectation);
+      if (isLast && done.unanswered) await awaitAftermath(done.unanswered);
+      const crash = this.crash(step, done);
+      this.guardSaved(step, done.outcome);
+      if (crash) return [crash];
+      if (failures.length === 0) {
+        for (const save of step.saves)
+          this.parts.variables.save(save.name, savedValue(save, done.outcome) as Json);
+        if (step.as !== undefined) this.seen.set(step, done);
+        return [];
+      }
+      if (!retry || done.trouble?.fatal || signal.aborted) return failures;
+      if (performance.now() >= deadline) {
+        const effort = ` (after ${count(tries, 'try', 'tries')} in ${describeDuration(retry.for)})`;
+        return failures.map((failure) => ({ ...failure, message: failure.message + effort }));
+      }
+      await pause(Math.min(retry.every ?? RETRY_PAUSE_MS, deadline - performance.now()), signal);
+    }
+  }
+
+  private async attempt(step: Step, filled: Filled): Promise<Done> {
+    const { stage } = this;
+    const scene = this.sceneFor(step, filled);
+    const isFirst = Boolean(step.demands.client) && !this.spokenTo.has(step.client);
+    if (step.demands.client) this.spokenTo.add(step.client);
+    const [roots] = scene.options.answers?.roots ?? [];
+    if (roots) await (await scene.client()).offerRoots(roots);
+    // Connecting is not part of the step's time.
+    if (step.demands.client) await scene.client();
+
+    const began = performance.now();
+    const done = await step.kind.perform(filled.action, scene);
+    if (isFirst && !stage.hasActed && (await stage.dropStaleSession(step.client)))
+      return this.attempt(step, filled);
+    stage.hasActed ||= !step.kind.onlyLooks;
+    Object.assign(done.outcome, {
+      failed: done.trouble !== undefined,
+      ms: Math.round(performance.now() - began),
+    });
+    return done;
+  }
+
+  /** A crash fails the step that it hit, whatever that expects. */
+  private crash({ path, kind }: Step, { did }: Done): Failure | undefined {
+    const broken = [...this.stage.used].filter(
+      (connection) => connection.breakdown && !this.mourned.has(connection),
+    );
+    for (const connection of broken) this.mourned.add(connection);
+    const problem = broken[0]?.breakdown;
+    return problem && { ...problem, sent: did, at: [...path, kind.key] };
+  }
+
+  private guardSaved({ saves }: Step, outcome: JsonObject): void {
+    const { job, secrets } = this.parts;
+    for (const save of saves.filter(({ name }) => secrets.includes(name))) {
+      mapLeaves(savedValue(save, outcome) ?? null, (leaf) => {
+        if (leaf !== null && typeof leaf !== 'boolean') job.secrets.add(String(leaf));
+        return leaf;
+      });
+    }
+  }
+
+  private sceneFor({ client, wanted }: Step, { fields }: Filled): Scene {
+    const { stage, target } = this;
+    const { signal, secrets } = this.parts.job;
+    const answers: Answers | undefined = fields.answer && answersOf(fields.answer, target.cwd);
+    return {
+      target,
+      signal,
+      params: fields.with ?? undefined,
+      options: { timeoutMs: fields.timeout ?? target.timeoutMs, cancel: fields.cancel, answers },
+      wants: (field) => wanted.has(field),
+      client: () => stage.client(client),
+      line: () => stage.line(client),
+      restart: () => stage.restart(),
+      horizon: (source) => stage.horizon(source),
+      taken: (tree) => stage.taken(tree),
+      sessionEnded: (id) => stage.sessionEnded(id),
+      guardHeader: (name, value) => secrets.addHeader(name, value),
+    };
+  }
+}
