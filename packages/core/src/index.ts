@@ -1,3 +1,5 @@
+export type { CheckOptions } from './check/check.js';
+export { check } from './check/lazy.js';
 export type { WireEntry } from './client/wire.js';
 export type { JobOptions, TargetOptions } from './config/options.js';
 export { count, describeDuration } from './diagnostic/describe.js';
@@ -6,7 +8,7 @@ export { nearest, suggest } from './diagnostic/nearest.js';
 export { AssayError, type Blame, type Position, type Problem } from './diagnostic/problem.js';
 export { renderProblem, type Palette, type ShownProblem } from './diagnostic/render.js';
 export type { Finding, Severity } from './diagnostic/finding.js';
-export type { CaseInfo, CaseResult, JobEvent, Summary } from './job/events.js';
+export type { CaseInfo, CaseResult, JobEvent, RuleResult, Summary } from './job/events.js';
 export { run, type RunOptions } from './run/run.js';
 export { namesStories } from './story/find.js';
 export { parseDuration } from './time/duration.js';

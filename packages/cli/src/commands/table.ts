@@ -8,6 +8,13 @@ export interface CommandEntry {
 
 export const commands: ReadonlyMap<string, CommandEntry> = new Map([
   [
+    'check',
+    {
+      summary: 'find what is wrong with a server; needs no stories',
+      load: async (): Promise<Command> => (await import('./check.js')).checkCommand,
+    },
+  ],
+  [
     'run',
     {
       summary: 'run story files against a server',

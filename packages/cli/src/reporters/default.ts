@@ -6,13 +6,17 @@ import {
   type CaseInfo,
   type CaseResult,
   type Finding,
+  type RuleResult,
   type Summary,
 } from '@mcp-assay/core';
 import type { Colours } from '../system/terminal.js';
 import { drawError } from './error.js';
+import { drawAccepted, drawFinding } from './finding.js';
 import { drawMatrix, Matrix } from './matrix.js';
 import { Progress } from './progress.js';
 import type { Reporter } from './reporter.js';
+import { drawRuleMatrix, ruleMatrix } from './rule-matrix.js';
+import { drawRuleTally, drawUnchecked } from './rules.js';
 
 /** More cases than this push a failure off the screen. */
 const SCREENFUL = 40;
@@ -20,11 +24,13 @@ const RECALLED_FAILURES = 10;
 /** After `--bail`, thousands of cases may be skipped for one reason. */
 const SKIPS_IN_A_ROW = 5;
 
-export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun }) => {
+export const defaultReporter: Reporter = (context) => {
+  const { out, toFile, listing, verbose, examining, rerun, recheck } = context;
   const { colours } = out;
   const progress = new Progress(colours);
   const failures: CaseInfo[] = [];
   const matrix = new Matrix();
+  const rules: RuleResult[] = [];
   let planned = 0;
   let afterGap = true;
   let skips: { reason?: string; length: number } = { length: 0 };
@@ -60,12 +66,27 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
     }
   }
 
+  function showFinding(finding: Finding): void {
+    if (finding.accepted) return line(drawAccepted(finding, colours));
+    const severalRevisions = new Set(rules.map(({ revision }) => revision)).size > 1;
+    block(drawFinding(finding, colours, { severalRevisions, rerun: recheck?.(finding) }));
+  }
+
+  function showRules(): void {
+    drawUnchecked(rules, colours, verbose).forEach(block);
+    const rows = ruleMatrix(rules);
+    if (rows.length > 1) block(drawRuleMatrix(rows, colours));
+    if (!afterGap) line('');
+    line(drawRuleTally(rules, colours));
+  }
+
   function showEnd(summary: Summary): void {
     out.progress();
     endSkips();
     if (listing && summary.ok) return;
-    const tally = drawTally(summary, listing ? 0 : planned, colours);
-    if (tally && !afterGap) line('');
+    const tally = drawTally(summary, listing ? 0 : planned, colours, rules.length > 0);
+    if (rules.length > 0) showRules();
+    else if (tally && !afterGap) line('');
     afterGap = true;
     if (planned > SCREENFUL && failures.length > 0) {
       for (const failure of failures) line(`${colours.red('failed')} ${title(failure, colours)}`);
@@ -80,6 +101,7 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
     line(paint(summary.ok ? 'PASS' : 'FAIL'));
   }
 
+  if (examining) out.progress(() => progress.draw());
   return (event) => {
     progress.hear(event);
     switch (event.type) {
@@ -92,8 +114,13 @@ export const defaultReporter: Reporter = ({ out, toFile, listing, verbose, rerun
         return;
       case 'case-end':
         return showCase(event.case);
+      case 'rule-start':
+        if (verbose) line(`${colours.dim('rule')} ${event.id}`);
+        return;
+      case 'rule':
+        return void rules.push(event.rule);
       case 'finding':
-        return block(drawFinding(event.finding, colours));
+        return showFinding(event.finding);
       case 'note':
         return line(`${colours.cyan('note')} ${escapeText(event.message)}`);
       case 'kept':
@@ -134,14 +161,8 @@ function drawFailure(result: CaseResult, colours: Colours, rerun: string | undef
   return [heading + verdictOf(result, colours), ...drawn].join('\n\n');
 }
 
-function drawFinding(finding: Finding, colours: Colours): string {
-  const paint = finding.severity === 'error' ? colours.red : colours.yellow;
-  const label = `${colours.bold(paint(finding.severity))} ${escapeText(finding.code)}`;
-  return renderProblem(finding, { ...colours, red: paint }, label);
-}
-
-function drawTally(summary: Summary, planned: number, colours: Colours): string {
-  const { passed, failed, skipped, errors, warnings } = summary;
+function drawTally(summary: Summary, planned: number, colours: Colours, hasRules: boolean): string {
+  const { passed, failed, skipped, errors, warnings, accepted = 0 } = summary;
   const notRun = planned - passed - failed - skipped;
   const parts = [
     passed > 0 && colours.green(`${passed} passed`),
@@ -150,6 +171,8 @@ function drawTally(summary: Summary, planned: number, colours: Colours): string 
     notRun > 0 && `${notRun} not run`,
     errors > 0 && colours.red(count(errors, 'error')),
     warnings > 0 && colours.yellow(count(warnings, 'warning')),
+    accepted > 0 && colours.cyan(`${accepted} accepted`),
+    hasRules && errors + warnings + accepted === 0 && 'no findings',
     summary.interrupted && 'interrupted',
   ].filter(Boolean);
   if (parts.length === 0) return '';

@@ -1,11 +1,13 @@
-import { escapeText, type CaseInfo, type CaseResult } from '@mcp-assay/core';
+import { escapeText, type CaseInfo, type CaseResult, type RuleResult } from '@mcp-assay/core';
 import { Matrix } from './matrix.js';
 import type { Reporter } from './reporter.js';
+import { ruleMatrix } from './rule-matrix.js';
 
-export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
+export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck }) => {
   let planned: readonly CaseInfo[] = [];
   const cases: CaseResult[] = [];
   const findings: object[] = [];
+  const rules: RuleResult[] = [];
   const errors: object[] = [];
   const notes: string[] = [];
   const kept: object[] = [];
@@ -46,11 +48,19 @@ export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
     if (event.type === 'case-end') matrix.add(event.case);
     if (event.type === 'plan') planned = event.cases;
     else if (event.type === 'case-end') cases.push(event.case);
+    else if (event.type === 'rule') rules.push(event.rule);
     else if (event.type === 'note') notes.push(event.message);
     else if (event.type === 'kept') kept.push({ path: event.path, server: event.server });
     else if (event.type === 'finding') {
-      const { code, severity, ...rest } = event.finding;
-      findings.push({ rule: code, severity, ...rest });
+      const { code, severity, message, spec, ...rest } = event.finding;
+      findings.push({
+        rule: code,
+        severity,
+        message,
+        spec,
+        ...rest,
+        rerun: recheck?.(event.finding),
+      });
     } else if (event.type === 'error') {
       for (const problem of event.problems) errors.push({ ...problem, blame: event.blame });
     } else if (event.type === 'end') {
@@ -61,10 +71,12 @@ export const jsonReporter: Reporter = ({ out, listing, rerun }) => {
       writeList('cases', cases, shapeCase);
       if (listing) writeList('listed', planned, ({ index, ...info }) => info);
       writeList('findings', findings);
+      if (examining) writeList('rules', rules);
       writeList('errors', errors);
       writeList('notes', notes);
       writeList('kept', kept);
       if (!matrix.isEmpty) writeList('matrix', matrix.cells());
+      else if (ruleMatrix(rules).length > 1) writeList('matrix', ruleMatrix(rules));
       out.write('\n}\n');
     }
   };

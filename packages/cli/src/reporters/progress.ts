@@ -17,7 +17,10 @@ export class Progress {
   hear(event: JobEvent): void {
     if (event.type === 'plan') this.#planned = event.cases.length;
     else if (event.type === 'case-start') this.#doing = event.case.name;
-    else if (event.type === 'case-end') {
+    else if (event.type === 'rule-start') {
+      this.#done += 1;
+      this.#doing = event.id;
+    } else if (event.type === 'case-end') {
       if (event.case.status === 'failed') this.#failed += 1;
       if (++this.#done === this.#planned) this.#doing = 'stopping';
     }
@@ -28,6 +31,7 @@ export class Progress {
     const failed = this.#failed > 0 ? red(` ${this.#failed} failed`) : '';
     const seconds = Math.floor((Date.now() - this.#since) / 1000);
     const doing = escapeText(this.#doing.slice(0, 200));
-    return `[${this.#done}/${this.#planned}]${failed} ${dim(`${seconds}s`)} ${doing}`;
+    const total = this.#planned > 0 ? `/${this.#planned}` : '';
+    return `[${this.#done}${total}]${failed} ${dim(`${seconds}s`)} ${doing}`;
   }
 }

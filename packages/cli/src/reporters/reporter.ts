@@ -1,4 +1,4 @@
-import type { CaseInfo, JobEvent } from '@mcp-assay/core';
+import type { CaseInfo, Finding, JobEvent } from '@mcp-assay/core';
 import type { Output } from '../system/terminal.js';
 
 /** What a reporter knows of the job beside its events. */
@@ -8,6 +8,10 @@ export interface Occasion {
   readonly verbose?: boolean;
   /** The shell command that runs one case again. */
   readonly rerun?: (info: CaseInfo) => string;
+  /** The job has rules in place of cases, and no plan. */
+  readonly examining?: boolean;
+  /** The shell command that looks for one finding again. */
+  readonly recheck?: (finding: Finding) => string | undefined;
 }
 
 export interface ReportContext extends Occasion {

@@ -1,4 +1,4 @@
-import type { CaseInfo } from '@mcp-assay/core';
+import type { CaseInfo, Finding } from '@mcp-assay/core';
 import { relative } from 'node:path';
 import type { Line } from '../flags/parse.js';
 import { findProgram } from '../system/programs.js';
@@ -14,15 +14,41 @@ export function rerunLines(
   command: readonly string[],
   secrets: KnownSecrets,
 ): (info: CaseInfo) => string {
-  let start: string | undefined;
+  const line = commandLines(command, secrets);
   return (info) => {
+    const path = `${info.file.startsWith('-') ? './' : ''}${info.file}:${info.line}`;
+    return line(['run', path], flagsFor(info, flags));
+  };
+}
+
+/** The same for a finding of `check`. */
+export function recheckLines(
+  flags: Line['repeated'],
+  command: readonly string[],
+  secrets: KnownSecrets,
+): (finding: Finding) => string | undefined {
+  const line = commandLines(command, secrets);
+  const isAll = flags.findLast(({ name }) => name === 'protocol')?.text === 'all';
+  return ({ code, server, revisions }) => {
+    // It is about the user's files, not about the server.
+    if (!revisions) return undefined;
+    const protocol = isAll ? revisions[0] : undefined;
+    return line(['check', '--rule', code], flagsFor({ server, protocol }, flags));
+  };
+}
+
+function commandLines(
+  command: readonly string[],
+  secrets: KnownSecrets,
+): (own: readonly string[], flags: Line['repeated']) => string {
+  let start: string | undefined;
+  return (own, flags) => {
     start ??= ownCommand()
       .map((word) => quote([word]))
       .join(' ');
-    const words = targetWords(flagsFor(info, flags), command);
+    const words = targetWords(flags, command);
     const target = hideSecrets(words, secrets, process.env).map((word) => quote(word));
-    const path = `${info.file.startsWith('-') ? './' : ''}${info.file}:${info.line}`;
-    return [start, 'run', quote([path]), ...target].join(' ');
+    return [start, ...own.map((word) => quote([word])), ...target].join(' ');
   };
 }
 
@@ -30,12 +56,16 @@ export function rerunLines(
  * The flags that counted, narrowed to the case's own server and revision. One that a later flag
  * replaced never reached the job, so a secret in it would not be known.
  */
-function flagsFor({ server, protocol }: CaseInfo, flags: Line['repeated']): Line['repeated'] {
+function flagsFor(
+  { server, protocol }: Pick<CaseInfo, 'server' | 'protocol'>,
+  flags: Line['repeated'],
+): Line['repeated'] {
   const own = Object.entries({ server, protocol }).flatMap(([name, text]) =>
     text === undefined ? [] : { name, text },
   );
   const keyOf = ({ name, text = '' }: Line['repeated'][number]): string => {
     if (name === 'header') return `header ${text.split(':')[0]?.toLowerCase()}`;
+    if (name === 'call') return `call ${text}`;
     return name === 'env' ? `env ${text.split('=')[0]}` : name;
   };
   return [...new Map([...flags, ...own].map((flag) => [keyOf(flag), flag])).values()];

@@ -66,6 +66,8 @@ export interface JobOptions {
   readonly onSecret?: (value: string, name: string) => void;
   /** Where relative paths start; the process's own folder by default. */
   readonly folder?: string;
+  /** A file of accepted findings. With `update`, it is made to hold what the job finds. */
+  readonly baseline?: { readonly file: string; readonly update?: boolean };
   /** Makes warnings fail. */
   readonly strict?: boolean;
   /** Asks for `wire` events. */

@@ -15,6 +15,10 @@ export interface Finding extends Problem {
   readonly revisions?: readonly string[];
   /** Set when the job has several servers. */
   readonly server?: string;
+  /** The baseline has it, so it does not fail. */
+  readonly accepted?: boolean;
+  /** Why it is accepted, as the baseline says. */
+  readonly reason?: string;
   /** The traffic that shows it. */
   readonly exchange?: readonly { readonly kind: string; readonly text: string }[];
 }

@@ -1,5 +1,6 @@
 import { ELLIPSIS } from './describe.js';
 import { escapeLine, escapeText } from './escape.js';
+import type { Finding } from './finding.js';
 import type { Position, Problem } from './problem.js';
 import { displayWidth } from './width.js';
 
@@ -7,8 +8,8 @@ import { displayWidth } from './width.js';
 export type Palette = Readonly<Record<'red' | 'dim' | 'bold', (text: string) => string>>;
 
 /** A problem, with the rows that only a finding or a reporter can supply. */
-export interface ShownProblem extends Problem {
-  readonly spec?: string;
+export interface ShownProblem
+  extends Problem, Pick<Finding, 'spec' | 'subjects' | 'revisions' | 'exchange'> {
   /** The command that repeats it. */
   readonly rerun?: string;
 }
@@ -16,6 +17,8 @@ export interface ShownProblem extends Problem {
 /** A longer source line is shown as a window around the caret. */
 const WINDOW = 100;
 const BEFORE_CARET = 40;
+const SUBJECTS_SHOWN = 8;
+const ARROWS: Readonly<Record<string, string>> = { sent: '→', received: '←' };
 
 /**
  * Draws a problem: its source line with a caret and the message, then labelled rows. One that
@@ -68,9 +71,22 @@ function drawRows(problem: ShownProblem, palette: Palette): string {
     (value?.trim() ? value.trimEnd().split(/\r?\n/) : []).map((line) =>
       `${palette.dim('|')} ${escapeLine(line)}`.trimEnd(),
     );
+  const others = problem.subjects?.slice(1) ?? [];
+  const unshown = others.length - SUBJECTS_SHOWN;
+  const also = others.slice(0, SUBJECTS_SHOWN).join(', ');
+  const wire = (problem.exchange ?? []).flatMap(({ kind, text: traffic }) => {
+    const arrow = ARROWS[kind] ?? (/^\d/.test(traffic) ? '←' : '→');
+    return traffic
+      .trimEnd()
+      .split(/\r?\n/)
+      .map((line, index) => `${palette.dim(index ? '|' : arrow)} ${escapeLine(line)}`.trimEnd());
+  });
   const rows = Object.entries({
     at: text(problem.path),
+    also: text(unshown > 0 ? `${also} and ${unshown} more` : also),
+    on: text(problem.revisions?.toSorted().join(', ')),
     sent: text(problem.sent),
+    wire,
     hint: text(problem.hint),
     spec: text(problem.spec),
     stderr: log(problem.stderr),

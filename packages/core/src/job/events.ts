@@ -54,6 +54,8 @@ export interface Summary {
   /** Findings, by severity. */
   readonly errors: number;
   readonly warnings: number;
+  /** Findings that the baseline has, which count as neither. */
+  readonly accepted?: number;
   readonly interrupted: boolean;
   readonly ms: number;
 }

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { credentialsIn, credentialsInHeader } from '../config/credentials.js';
 import type { TargetOptions } from '../config/options.js';
 import { ELLIPSIS } from '../diagnostic/describe.js';
+import type { Finding } from '../diagnostic/finding.js';
 import type { Problem } from '../diagnostic/problem.js';
 
 const MASK = '[redacted]';
@@ -93,6 +94,10 @@ export class Secrets {
       const isProse = !['code', 'severity', 'spec'].includes(key);
       if (typeof value === 'string' && isProse) copy[key] = this.redact(value);
     }
+    const { subjects, exchange } = problem as Partial<Finding>;
+    if (subjects) copy.subjects = subjects.map((subject) => this.redact(subject));
+    if (exchange)
+      copy.exchange = exchange.map(({ kind, text }) => ({ kind, text: this.redact(text) }));
     const { position } = problem;
     if (position?.source !== undefined) {
       const column = this.redact(position.source.slice(0, position.column - 1)).length + 1;

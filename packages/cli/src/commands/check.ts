@@ -1,0 +1,98 @@
+import { check, type JobEvent } from '@mcp-assay/core';
+import { baselineFlags, baselineOf } from '../flags/baseline.js';
+import { refuse, type Flags } from '../flags/flag.js';
+import { reportFlags } from '../flags/report.js';
+import { targetFlags, targetOf } from '../flags/target.js';
+import { names } from '../flags/values.js';
+import { report } from '../reporters/report.js';
+import { recheckLines } from '../rerun/line.js';
+import type { Command } from './command.js';
+
+/** No rule's id holds a comma, so one flag can name several. */
+const ruleNames = (value: string, earlier: readonly string[] = []): readonly string[] =>
+  value.split(',').reduce((all, word) => names(word.trim(), all), earlier);
+
+const ruleFlags = {
+  rule: {
+    takes: 'RULE',
+    about: 'check only this rule, or this group such as http; may be repeated',
+    read: ruleNames,
+  },
+  'skip-rule': {
+    takes: 'RULE',
+    about: 'leave out this rule or group; may be repeated',
+    read: ruleNames,
+  },
+  call: {
+    takes: 'TOOL',
+    about: "also call this tool, though it is not marked as read-only; '*' is all; may be repeated",
+    rerun: true,
+    read: names,
+  },
+  ...baselineFlags,
+} satisfies Flags;
+
+export const checkCommand: Command<typeof ruleFlags & typeof targetFlags & typeof reportFlags> = {
+  usage: ['[flags] [--] COMMAND [ARGS...]', '[flags] --url URL', '[flags] [--server NAME]...'],
+  about: [
+    'Checks a server against the MCP specification and against what breaks real clients. It needs ' +
+      'no stories and no special tools in the server. A broken MUST, a crash or a hang is an ' +
+      'error; a broken SHOULD is a warning.',
+    'It calls only the tools that are marked `readOnlyHint: true` or named with `--call`. ' +
+      "Everything from COMMAND on is the server's own, flags included, and no shell reads it.",
+  ],
+  flagGroups: { Rules: ruleFlags, Server: targetFlags, Report: reportFlags },
+  examples: [
+    { about: 'Start a server on stdio and find what is wrong', line: 'check -- node server.js' },
+    {
+      about: 'Check a running server, and its authorization',
+      line: 'check --url http://localhost:3000/mcp --header "Authorization: Bearer $TOKEN"',
+    },
+    {
+      about: 'Check every revision that the server supports, and fail on warnings',
+      line: 'check --protocol all --strict -- python server.py',
+    },
+    {
+      about: "Accept today's findings",
+      line: 'check --baseline assay-baseline.json --update-baseline -- node server.js',
+    },
+    {
+      about: 'Fail only on new ones',
+      line: 'check --baseline assay-baseline.json -- node server.js',
+    },
+  ],
+  // With a later `--`, the word is as likely a second value that some flag does not take.
+  startsCommand: (rest) => !rest.includes('--') && !/^https?:\/\//i.test(rest[0] ?? ''),
+
+  act({ flags, operands: [stray], command, repeated }) {
+    if (stray !== undefined) {
+      if (/^https?:\/\//i.test(stray)) refuse('a URL needs its flag', 'write --url before it');
+      refuse(
+        `check takes no argument ${stray}`,
+        "put -- before the server's command, and repeat a flag for each of its values",
+      );
+    }
+    const baseline = baselineOf(flags);
+    const secrets = new Map<string, string>();
+    const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
+      check({
+        target: targetOf(flags, command),
+        servers: flags.server,
+        config: flags.config,
+        onSecret: (value, name) => secrets.set(value, secrets.get(value) ?? name),
+        rules: flags.rule,
+        skipRules: flags['skip-rule'],
+        call: flags.call,
+        baseline,
+        strict: flags.strict,
+        trace: flags.verbose,
+        signal,
+      });
+    return report(job, {
+      choices: flags.reporter,
+      verbose: flags.verbose,
+      examining: true,
+      recheck: recheckLines(repeated, command, secrets),
+    });
+  },
+};

@@ -1,0 +1,35 @@
+import { escapeText, renderProblem, type Finding } from '@mcp-assay/core';
+import type { Colours } from '../system/terminal.js';
+
+interface Setting {
+  readonly rerun?: string;
+  /** Whether the job covered several revisions, so that it matters which have the fault. */
+  readonly severalRevisions: boolean;
+}
+
+export function drawFinding(finding: Finding, colours: Colours, setting: Setting): string {
+  const { severity, revisions, exchange } = finding;
+  const paint = severity === 'error' ? colours.red : colours.yellow;
+  const label = `${colours.bold(paint(severity))} ${titleOf(finding, colours)}`;
+  const shown = {
+    ...finding,
+    sent: exchange?.some(({ kind }) => kind === 'sent') ? undefined : finding.sent,
+    revisions: setting.severalRevisions ? revisions : undefined,
+    rerun: setting.rerun,
+  };
+  return renderProblem(shown, { ...colours, red: paint }, label);
+}
+
+/** One line: it has been read before. */
+export function drawAccepted(finding: Finding, colours: Colours): string {
+  const { message, subjects = [], reason } = finding;
+  const more = subjects.length > 1 ? ` (and ${subjects.length - 1} more)` : '';
+  const why = reason ? colours.dim(` (${escapeText(reason)})`) : '';
+  const title = titleOf(finding, colours);
+  return `${colours.cyan('accepted')} ${title}: ${escapeText(message)}${more}${why}`;
+}
+
+function titleOf({ code, server }: Finding, colours: Colours): string {
+  const label = server === undefined ? '' : ` ${colours.cyan(`[${escapeText(server)}]`)}`;
+  return colours.bold(escapeText(code)) + label;
+}

@@ -1,0 +1,85 @@
+import { count, escapeText, type RuleResult } from '@mcp-assay/core';
+import type { Colours } from '../system/terminal.js';
+
+const WIDTH = 100;
+const INDENT = '    ';
+
+/** Which rules came to no verdict: the blocked ones by their cause, the others by their reason. */
+export function drawUnchecked(
+  results: readonly RuleResult[],
+  colours: Colours,
+  verbose = false,
+): string[] {
+  const section = (status: RuleResult['status'], heading: string): string[] => {
+    const groups = new Map<string, RuleResult[]>();
+    for (const result of results.filter((each) => each.status === status)) {
+      const why = result.blockedBy ? `by ${result.blockedBy}` : (result.reason ?? '');
+      groups.set(why, [...(groups.get(why) ?? []), result]);
+    }
+    const lines = [...groups].flatMap(([why, group]) => [
+      `  ${escapeText(why)}${colours.cyan(placesOf(group, results))}`,
+      ...wrap(namesOf(group, results, verbose)).map((line) => INDENT + colours.dim(line)),
+    ]);
+    return lines.length > 0 ? [[colours.bold(heading), ...lines].join('\n')] : [];
+  };
+  return [...section('blocked', 'blocked'), ...section('skipped', 'not checked')];
+}
+
+/** The servers and revisions of a group, unless it has them all. */
+function placesOf(group: readonly RuleResult[], all: readonly RuleResult[]): string {
+  const ids = new Set(group.map(({ id }) => id));
+  const peers = all.filter(({ id }) => ids.has(id));
+  const places = (['server', 'revision'] as const).flatMap((key) => {
+    const own = new Set(group.map((result) => result[key]));
+    return peers.every((result) => own.has(result[key])) ? [] : [...own];
+  });
+  return places.length > 0 ? ` [${escapeText(places.join(', '))}]` : '';
+}
+
+/** A whole group of rules is named once. */
+function namesOf(
+  group: readonly RuleResult[],
+  all: readonly RuleResult[],
+  verbose: boolean,
+): string[] {
+  const ids = new Set(group.map(({ id }) => id));
+  const names = [...ids].map((id) => {
+    const prefix = id.replace(/\/.*/, '/');
+    const kin = new Set(all.map((each) => each.id).filter((each) => each.startsWith(prefix)));
+    const isWhole = !verbose && kin.size > 2 && [...kin].every((each) => ids.has(each));
+    return isWhole ? `${prefix}* (${count(kin.size, 'rule')})` : id;
+  });
+  return [...new Set(names)];
+}
+
+function wrap(names: readonly string[]): string[] {
+  const lines: string[] = [];
+  for (const [index, name] of names.entries()) {
+    const word = index < names.length - 1 ? `${name},` : name;
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && INDENT.length + longer.length <= WIDTH) lines.splice(-1, 1, longer);
+    else lines.push(word);
+  }
+  return lines;
+}
+
+/** As in `71 rules on 2025-11-25: 60 passed, 2 broken, 9 not checked`. */
+export function drawRuleTally(results: readonly RuleResult[], colours: Colours): string {
+  const revisions = [...new Set(results.map(({ revision }) => revision))];
+  const rules = new Set(results.map(({ id }) => id)).size;
+  const scope =
+    rules === results.length && revisions.length === 1
+      ? `${count(rules, 'rule')} on ${revisions.join()}`
+      : `${count(results.length, 'check')} of ${count(rules, 'rule')}`;
+  const part = (status: RuleResult['status'], word: string, paint = colours.reset): string[] => {
+    const amount = results.filter((result) => result.status === status).length;
+    return amount > 0 ? [paint(`${amount} ${word}`)] : [];
+  };
+  const parts = [
+    ...part('passed', 'passed', colours.green),
+    ...part('failed', 'broken', colours.bold),
+    ...part('blocked', 'blocked', colours.yellow),
+    ...part('skipped', 'not checked', colours.dim),
+  ];
+  return `${scope}: ${parts.join(', ')}`;
+}
