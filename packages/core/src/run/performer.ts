@@ -49,8 +49,7 @@ export class Performer {
     this.target = target;
   }
 
-  /** After a step that is not the last, the next one notices a crash. */
-  async perform(step: Step, isLast: boolean): Promise<Failure[]> {
+  async perform(step: Step): Promise<Failure[]> {
     const { job, variables } = this.parts;
     const failures: Failure[] = [];
     const reading = new Reading((at, problem, part) => failures.push({ ...problem, at, part }));
@@ -72,21 +71,21 @@ export class Performer {
       ? job.hold()
       : undefined;
     try {
-      return await this.persist(step, { action, fields, expectation }, isLast);
+      return await this.persist(step, { action, fields, expectation });
     } finally {
       release?.();
     }
   }
 
   /** Tries a step until it passes, or its `retry` is over. */
-  private async persist(step: Step, filled: Filled, isLast: boolean): Promise<Failure[]> {
+  private async persist(step: Step, filled: Filled): Promise<Failure[]> {
     const { signal } = this.parts.job;
     const { retry } = filled.fields;
     const deadline = performance.now() + (retry?.for ?? 0);
     for (let tries = 1; ; tries++) {
       const done = await this.attempt(step, filled);
       const failures = await judge(step, done, filled.expectation);
-      if (isLast && done.unanswered) await awaitAftermath(done.unanswered);
+      if (done.unanswered) await awaitAftermath(done.unanswered);
       const crash = this.crash(step, done);
       this.guardSaved(step, done.outcome);
       if (crash) return [crash];

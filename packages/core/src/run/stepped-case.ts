@@ -41,9 +41,7 @@ export class SteppedPlay {
     const failures = await this.guard(() => this.fillRow(true));
     for (const step of steps) {
       if (failures.length === 0)
-        failures.push(
-          ...(await this.guard(() => this.performer.perform(step, step === steps.at(-1)), step)),
-        );
+        failures.push(...(await this.guard(() => this.performer.perform(step), step)));
       if (failures.length > 0) for (const { name } of step.saves) variables.forget(name);
     }
     let reached: Reached | undefined;
@@ -57,7 +55,7 @@ export class SteppedPlay {
     }
     for (const step of last) {
       if (job.signal.aborted) break;
-      const more = await this.guard(() => this.performer.perform(step, step === last.at(-1)), step);
+      const more = await this.guard(() => this.performer.perform(step), step);
       // There is nothing to tidy up where a failed step never saved what this one is about.
       failures.push(...more.filter(({ code }) => code !== 'no-value' || failures.length === 0));
     }
