@@ -4,10 +4,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { usualAnswer } from './answers.js';
+import { eitherEra } from './either-era.js';
 import { LIFE_MS, flags, record } from './settings.js';
 
 const standing = new Map(
-  flags.on.map((rule) => /^(.*?)=(.*)$/s.exec(rule)).map(([, on, json]) => [on, JSON.parse(json)]),
+  ['subscriptions/listen=[{"listen":true},{"stall":true}]', ...flags.on]
+    .map((rule) => /^(.*?)=(.*)$/s.exec(rule))
+    .map(([, on, json]) => [on, JSON.parse(json)]),
 );
 const received = [];
 const questions = new Map();
@@ -21,6 +24,12 @@ const respond = ({ channel, request }, outcome) => send(channel, response(reques
 const withId = (text, request) => text.replaceAll('$id', JSON.stringify(request?.id));
 const toStderr = (text) => new Promise((done) => process.stderr.write(text, done));
 const isNotification = (message) => typeof message?.method === 'string' && !('id' in message);
+
+async function put({ channel }, id, method, params) {
+  const answer = new Promise((resolve) => questions.set(id, resolve));
+  await send(channel, { jsonrpc: '2.0', id, method, params });
+  return answer;
+}
 
 const NOISE =
   '{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":1}}';
@@ -47,10 +56,9 @@ const actions = {
   send: (action, { channel }) => send(channel, action.send),
   aside: async ({ aside }, { channel }) => send((await channel.aside?.()) ?? channel, aside),
   async ask({ ask, id = 'question', params }, context) {
-    const answer = new Promise((resolve) => questions.set(id, resolve));
-    await send(context.channel, { jsonrpc: '2.0', id, method: ask, params });
-    await respond(context, { result: { answer: await answer } });
+    await respond(context, { result: { answer: await put(context, id, ask, params) } });
   },
+  ...eitherEra({ send, respond, put }),
   raw: ({ raw }, { channel, request }) => frame(channel, withId(raw, request)),
   hex: ({ hex }, { channel }) => frame(channel, Buffer.from(hex, 'hex')),
   half: ({ half }, { channel, request }) => channel.write(channel.before + withId(half, request)),

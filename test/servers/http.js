@@ -71,6 +71,7 @@ async function streamable({ method, headers }, body, reply) {
     streams.emit(resumed ?? session, reply);
   } else {
     const channel = channelOn(reply, { headers, session, json: flags.json });
+    reply.on('close', () => reply.writableEnded || record({ dropped: message }));
     await receive(body, channel);
     channel.end();
   }

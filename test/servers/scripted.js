@@ -1,7 +1,8 @@
 // An MCP server that does what it is told, right or wrong. Tests start it through ./target.ts.
 //
 // Left alone it is a correct server of both eras: it answers initialize, server/discover, ping,
-// tools/list and tools/call (of the tool `echo`). It also has two methods of its own: `echo`,
+// tools/list, tools/call (of the tool `echo`), prompts/get, resources/read and
+// subscriptions/listen. It also has two methods of its own: `echo`,
 // whose result is its params, and `seen`, whose result is { pid, cwd, env, headers, messages }:
 // its variables that start with SCRIPTED_, this request's headers, and every earlier message.
 //
@@ -28,6 +29,16 @@
 //   { pause: true }                       ends the SSE reply; the rest goes to whoever resumes it
 //   { forget: true }                      ends the HTTP session
 //
+// Those in ./either-era.js do what the era of the request calls for:
+//
+//   { result: RESULT }  { say: TEXT }     a result; a tool's result with this text
+//   { count: NAME }                       says how often this process has counted NAME
+//   { questions: [{ method, params }] }   asks the client each in turn, and says the list of answers
+//   { progress: N }                       progress, if the request has a token
+//   { tell: DATA }                        a log message, if the client may be sent one
+//   { changed: 'tools' }                  a list change, to whoever listens
+//   { pages: N | 'loop', key }            a list of N pages with an item each, or one that goes round
+//
 // Flags:
 //
 //   --port N            Streamable HTTP at /mcp on 127.0.0.1, not stdio; prints "listening on PORT"
@@ -37,11 +48,13 @@
 //   --cert F --key F    HTTPS
 //   --token T           status 401 without "Authorization: Bearer T"
 //   --era legacy|modern refuses the other era's opening request
+//   --revisions A,B     the legacy revisions that it speaks, oldest first
 //   --on METHOD=SCRIPT  the script, as JSON, for each such message that brings none; may be repeated
 //   --start SCRIPT      done before it serves
 //   --stubborn          outlives the end of stdin and ignores SIGTERM
 //   --journal FILE      appends JSON lines: { pid } for each process, itself included;
-//                       { message } or { text } for what it received; { http, url, headers }
+//                       { message } or { text } for what it received; { http, url, headers };
+//                       { dropped } for a request whose HTTP reply was broken off
 import { perform } from './actions.js';
 import { LIFE_MS, flags, record } from './settings.js';
 import { serveStdio, stdout } from './stdio.js';

@@ -17,6 +17,7 @@ export const { values: flags } = parseArgs({
     key: text,
     token: text,
     era: text,
+    revisions: text,
     on: { ...text, multiple: true, default: [] },
     start: text,
     stubborn: toggle,

@@ -18,6 +18,7 @@ export interface Message {
 interface Entry {
   pid?: number;
   message?: Message;
+  dropped?: Message;
   http?: string;
   url?: string;
   headers?: Record<string, string>;
@@ -63,6 +64,10 @@ export class Journal {
   }
   get messages() {
     return this.entries.flatMap(({ message }) => (message ? [message] : []));
+  }
+  /** The requests whose HTTP reply the client did not wait for. */
+  get dropped() {
+    return this.entries.flatMap(({ dropped }) => (dropped ? [dropped] : []));
   }
   get methods() {
     return this.messages.map(({ method }) => method);
