@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { faultsIn, groups } from '../../../../test/servers/faulty/faults.js';
+import { linkOf, revisionsOf } from '../../src/check/requirement.js';
+import { REQUIREMENTS } from '../../src/check/requirements/table.js';
+import { RULES } from '../../src/check/rules/table.js';
+import { checkFaulty } from './faulty.js';
+
+const faults = await Promise.all(
+  groups.map(async (group) => [group, Object.entries(await faultsIn(group))]),
+);
+const everyFault = faults.flatMap(([, entries]) => entries);
+const ruleIds = RULES.map(({ id }) => id);
+
+const repeated = (names) => names.filter((name, at) => names.indexOf(name) !== at);
+const told = (findings) => findings.map(({ code, message }) => `${code}: ${message}`);
+
+for (const [group, entries] of faults.filter(([, { length }]) => length > 0)) {
+  describe.concurrent(`faults in ${group}`, () => {
+    for (const [name, fault] of entries) {
+      test(`${name} ${fault.rule ? `breaks ${fault.rule} alone` : 'is no finding'}`, async () => {
+        const { findings, problems } = await checkFaulty(fault, `${group}/${name}`);
+        expect(told(problems)).toEqual([]);
+        expect(
+          findings.map(({ code }) => code),
+          told(findings).join('\n'),
+        ).toEqual(fault.rule ? [fault.rule] : []);
+        if (fault.severity) expect(findings[0].severity).toBe(fault.severity);
+        if (fault.says) expect(findings[0].message).toMatch(fault.says);
+      });
+    }
+  });
+}
+
+describe('the sound server', () => {
+  const setups = {
+    stdio: { transport: 'stdio', protocol: 'all' },
+    http: { protocol: 'all' },
+    sse: { transport: 'sse', protocol: '2024-11-05' },
+    'http with a token and streams': {
+      protocol: 'all',
+      options: { token: 'sound-token', stream: true },
+    },
+    'http without sessions, as a process': {
+      process: true,
+      options: { sessions: false, getStream: false },
+    },
+    'http of the modern era alone': { protocol: 'auto', options: { revisions: ['2026-07-28'] } },
+    'stdio of the modern era alone': {
+      transport: 'stdio',
+      protocol: 'auto',
+      options: { revisions: ['2026-07-28'] },
+    },
+    'stdio of the legacy era alone': {
+      transport: 'stdio',
+      protocol: 'auto',
+      options: { revisions: ['2025-11-25'] },
+    },
+  };
+  const checks = {};
+  const checked = (name) => (checks[name] ??= checkFaulty(setups[name]));
+
+  test.concurrent.for(Object.keys(setups))('has no finding on %s', async (name) => {
+    const { findings, problems, rules, server } = await checked(name);
+    expect(told([...problems, ...findings])).toEqual([]);
+    expect(rules.filter(({ status }) => status === 'blocked')).toEqual([]);
+    expect(server?.state.erased).toBeUndefined();
+  });
+
+  test('passes every rule somewhere', async () => {
+    // Some rules have nothing to look at but in a legal variation.
+    const variations = faults.flatMap(([group, entries]) =>
+      entries
+        .filter(([, { rule }]) => !rule)
+        .map(
+          ([name, fault]) =>
+            () =>
+              checkFaulty(fault, `${group}/${name}`),
+        ),
+    );
+    const left = new Set(ruleIds);
+    for (const run of [...Object.keys(setups).map((name) => () => checked(name)), ...variations]) {
+      if (left.size === 0) break;
+      for (const { id, status } of (await run()).rules) if (status === 'passed') left.delete(id);
+    }
+    expect([...left]).toEqual([]);
+  });
+});
+
+describe('the tables', () => {
+  test('have a fault for every rule', () => {
+    expect(ruleIds.filter((id) => !everyFault.some(([, { rule }]) => rule === id))).toEqual([]);
+  });
+
+  test('use no name twice', () => {
+    expect(repeated(ruleIds)).toEqual([]);
+    expect(repeated(REQUIREMENTS.map(({ id }) => id))).toEqual([]);
+    expect(repeated(everyFault.map(([name]) => name))).toEqual([]);
+  });
+
+  test('have a requirement for every rule, and every rule that a requirement names', () => {
+    expect(new Set(REQUIREMENTS.flatMap(({ rule }) => rule ?? []))).toEqual(new Set(ruleIds));
+  });
+
+  test('have a page for a requirement in each of its revisions', () => {
+    const lacksPage = (each) => {
+      const [first] = revisionsOf(each);
+      return !first || linkOf(each, first) === linkOf({ ...each, page: '' }, first);
+    };
+    expect(REQUIREMENTS.filter(lacksPage)).toEqual([]);
+  });
+
+  test('have rules that need earlier rules only', () => {
+    const late = RULES.flatMap(({ id, needs = [] }, at) =>
+      needs
+        .filter((need) => !ruleIds.slice(0, at).includes(need))
+        .map((need) => `${id} needs ${need}`),
+    );
+    expect(late).toEqual([]);
+  });
+});
