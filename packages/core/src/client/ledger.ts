@@ -48,7 +48,9 @@ const isSound = ({ message }: Sent): boolean =>
 /** Says which response belongs to which request. */
 export class Ledger {
   private readonly open = new Map<string, Call[]>();
-  private readonly answered = new Set<string>();
+  /** The latest answered ids, in two generations: finding the oldest in one busy set is slow. */
+  private answered = new Set<string>();
+  private answeredEarlier = new Set<string>();
   /** One entry for each error without an id that the server may still send. */
   private doubts: Sent[] = [];
   private replies = 0;
@@ -95,7 +97,7 @@ export class Ledger {
   }
 
   wasAnswered(key: string): boolean {
-    return this.answered.has(key);
+    return this.answered.has(key) || this.answeredEarlier.has(key);
   }
 
   /** Gives a response to the call with its id, if that is still open. */
@@ -106,8 +108,8 @@ export class Ledger {
     this.close(call);
     this.answered.add(key);
     if (this.answered.size > REMEMBERED) {
-      const [oldest = key] = this.answered;
-      this.answered.delete(oldest);
+      this.answeredEarlier = this.answered;
+      this.answered = new Set();
     }
     const { sent, request } = call;
     if (sent.doubtful && (kindOf(request) === 'malformed' || isSound(sent))) this.dropDoubt(sent);

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, realpath, stat } from 'node:fs/promises';
+// This way `fs/promises` is loaded at its first use.
+import { promises as fs } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { clip, describeBytes } from '../diagnostic/describe.js';
@@ -38,7 +39,7 @@ export async function readSections(
         return refuse(`the linked files hold more than ${describeBytes(MAX_LINKED_BYTES)}`);
       }
       try {
-        const data = file && (await readFile(file.path));
+        const data = file && (await fs.readFile(file.path));
         if (data && isUtf8(data)) content = data.toString().replaceAll('\r\n', '\n').trim();
       } catch (error) {
         return refuse((error as Error).message);
@@ -60,13 +61,13 @@ async function findFile(
   // Servers write a path as it is, or escaped as in a URL.
   for (const spell of [String, decodeURIComponent, fileURLToPath] as ((text: string) => string)[]) {
     try {
-      const root = await realpath(folder);
+      const root = await fs.realpath(folder);
       const named = resolve(root, spell(target));
       // Before the path is touched at all: on Windows it may name another machine.
       if (!isUnder(root, named) && !isUnder(resolve(folder), named)) continue;
-      const path = await realpath(named);
+      const path = await fs.realpath(named);
       if (!isUnder(root, path)) continue;
-      const found = await stat(path);
+      const found = await fs.stat(path);
       if (found.isFile()) return { path, size: found.size };
     } catch {
       // Spelt this way, it names no file.

@@ -32,7 +32,7 @@ function withoutComments(text: string): string {
 }
 
 async function readDocument(path: string, shownAs: string): Promise<YamlDocument | undefined> {
-  const bytes = await readBytes(path, shownAs);
+  const bytes = readBytes(path, shownAs);
   const text = Buffer.isBuffer(bytes) ? decode(bytes, shownAs) : bytes;
   if (typeof text !== 'string') throw new AssayError('input', text);
   const { documents, problems } = await parseYaml(withoutComments(normalise(text)), shownAs);

@@ -88,13 +88,7 @@ async function resultOf(
     return { ...info, status: 'skipped', verdict: null, reason: played.skipped, problems: [], ms };
   const { failures, verdict = null, note, revision } = played;
   const problems = failures.length > 0 ? await locateAll(document, failures) : [];
-  return {
-    ...info,
-    status: problems.length > 0 ? 'failed' : 'passed',
-    verdict,
-    note,
-    revision,
-    problems,
-    ms,
-  };
+  const status = problems.length > 0 ? 'failed' : 'passed';
+  // In Node 20, each object that adds keys to a spread gets a class of its own, which is slow.
+  return Object.assign({}, info, { status, verdict, note, revision, problems, ms } as const);
 }

@@ -61,9 +61,13 @@ class Linker {
     const inputs = inputsOf(body);
     const name =
       heading.name ?? (inputs[0] ? clip(summarise(inputs[0].message), 60) : 'unnamed case');
+    const { tags, skip, only } = heading;
+    // Not `...heading`: in Node 20, each object that adds keys to a spread gets a class of its own.
     const made = {
-      ...heading,
       name,
+      tags,
+      skip,
+      only,
       document,
       body,
       uses: NONE,

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
 import { describeBytes } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
 
@@ -11,7 +11,7 @@ const REASONS: Record<string, [reason: string, hint: string]> = {
   ELOOP: ['its links go round in a circle', 'point the link at a file'],
 };
 
-export async function readBytes(path: string, file: string): Promise<Buffer | Problem> {
+export function readBytes(path: string, file: string): Buffer | Problem {
   const unreadable = (reason: string, hint: string): Problem => ({
     code: 'file-unreadable',
     message: `cannot read the file: ${reason}`,
@@ -20,12 +20,12 @@ export async function readBytes(path: string, file: string): Promise<Buffer | Pr
   });
   try {
     // Looked at before it is opened, because opening a pipe waits for a writer.
-    const found = await stat(path);
+    const found = statSync(path);
     if (!found.isFile()) {
       const kind = found.isDirectory() ? 'a folder' : 'a pipe, socket or device';
       return unreadable(`it is ${kind}`, 'name a regular file');
     }
-    return checkSize(found.size, file) ?? (await readFile(path));
+    return checkSize(found.size, file) ?? readFileSync(path);
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
     return unreadable(...(REASONS[code] ?? [message, 'check the path']));

@@ -184,8 +184,9 @@ export function readFields<F extends Fields>(
 ): RecordOf<F> | undefined {
   const values: Record<string, unknown> = {};
   let complete = true;
-  for (const [key, { form, required }] of Object.entries(fields)) {
-    values[key] = reading.read(form, map[key], [...path, key]);
+  for (const key in fields) {
+    const { form, required } = fields[key] as F[string];
+    values[key] = map[key] === undefined ? undefined : reading.read(form, map[key], [...path, key]);
     if (!required || values[key] !== undefined) continue;
     complete = false;
     if (map[key] !== undefined) continue;

@@ -15,7 +15,7 @@ export interface YamlFile {
 }
 
 export async function readYamlFile(path: string, shownAs: string): Promise<YamlFile> {
-  const bytes = await readBytes(path, shownAs);
+  const bytes = readBytes(path, shownAs);
   const text = Buffer.isBuffer(bytes) ? decode(bytes, shownAs) : bytes;
   return typeof text === 'string' ? readText(text, shownAs) : refused(text);
 }

@@ -1,7 +1,7 @@
 import { describe } from '../diagnostic/describe.js';
 import { suggest } from '../diagnostic/nearest.js';
 import type { Problem } from '../diagnostic/problem.js';
-import { Tagged, type Tree } from '../json/tagged.js';
+import { Tagged, type Tree, type TreeMap } from '../json/tagged.js';
 import type { Json, Path } from '../json/value.js';
 import { compileExpected, type Expected } from '../match/compile.js';
 import type { Form } from './form.js';
@@ -19,9 +19,9 @@ export function describeTree(tree: Tree | undefined): string {
 function findTag(tree: Tree): Path | undefined {
   if (tree instanceof Tagged) return [];
   if (typeof tree !== 'object' || tree === null) return undefined;
-  for (const [key, part] of Array.isArray(tree) ? tree.entries() : Object.entries(tree)) {
-    const path = findTag(part);
-    if (path) return [key, ...path];
+  for (const key in tree) {
+    const path = findTag((tree as TreeMap)[key] as Tree);
+    if (path) return [Array.isArray(tree) ? Number(key) : key, ...path];
   }
   return undefined;
 }

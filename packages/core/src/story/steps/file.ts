@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
+// This way `fs/promises` is loaded at its first use.
+import { promises as fs } from 'node:fs';
 import { resolve } from 'node:path';
 import { describeBytes, show } from '../../diagnostic/describe.js';
 import { parseJson } from '../../json/text.js';
@@ -41,7 +42,7 @@ export const file: StepKind<string> = {
 };
 
 async function look(path: string, { wants, target }: Scene): Promise<Omit<Done, 'did'>> {
-  const stats = await stat(path);
+  const stats = await fs.stat(path);
   const outcome: JsonObject = {
     exists: true,
     mode: (stats.mode & 0o7777).toString(8).padStart(4, '0'),
@@ -52,7 +53,7 @@ async function look(path: string, { wants, target }: Scene): Promise<Omit<Done, 
     const message = `the file has ${describeBytes(stats.size)}, which is past the limit that --max-message sets`;
     return { outcome, trouble: fatal({ code: 'truncated', message }) };
   }
-  const content = (outcome.text = decode(await readFile(path)));
+  const content = (outcome.text = decode(await fs.readFile(path)));
   let hint: string | undefined;
   if (wants('json')) {
     const parsed = parseJson(content);
