@@ -1,9 +1,10 @@
 import { defineConfig } from 'tsup';
 import { bundledLicences } from '../../scripts/bundled-licences.js';
-import { bundlePreamble } from '../../scripts/bundle-preamble.js';
+import { bundleAsCommonJs } from '../../scripts/bundle-commonjs.js';
 
 export default defineConfig({
-  entry: ['src/main.ts'],
+  entry: ['src/main.ts', 'src/start.ts'],
+  // Only until it has been split: see `bundleAsCommonJs`.
   format: 'esm',
   target: 'node20',
   // Its `paths` lead to core's source, so the CLI builds without core being built.
@@ -15,11 +16,10 @@ export default defineConfig({
   minifyWhitespace: true,
   minifySyntax: true,
   removeNodeProtocol: false,
-  clean: true,
+  clean: ['.code-cache/*'],
   esbuildOptions(options) {
     // ES modules can be tree-shaken and CommonJS cannot.
     options.mainFields = ['module', 'main'];
   },
-  plugins: [bundlePreamble],
-  esbuildPlugins: [bundledLicences],
+  esbuildPlugins: [bundleAsCommonJs, bundledLicences],
 });

@@ -1,23 +1,4 @@
-import { dispatch } from './commands/dispatch.js';
-import { crashProblem, EXIT } from './system/exit.js';
-import { stderr, stdout } from './system/terminal.js';
-import { drawError } from './reporters/error.js';
+#!/usr/bin/env node
+import { runBundle } from './system/bundle.js';
 
-function crash(error: unknown): never {
-  stderr.write(drawError(crashProblem(error), stderr.colours));
-  stderr.flush();
-  process.exit(EXIT.crashed);
-}
-
-process.on('uncaughtException', crash).on('unhandledRejection', crash);
-
-let code = await dispatch(process.argv.slice(2)).catch(crash);
-await stdout.drain();
-if (stdout.failure && stdout.failure.code !== 'EPIPE') {
-  const message = `cannot write to stdout: ${stdout.failure.message}`;
-  stderr.write(drawError({ code: 'stdout-not-written', message }, stderr.colours));
-  code ||= EXIT.input;
-}
-await stderr.drain();
-// A pipe that some daemon inherited from the server must not keep the run alive.
-process.exit(code);
+runBundle('./start.js');

@@ -1,0 +1,27 @@
+import { dispatch } from './commands/dispatch.js';
+import { crashProblem, EXIT } from './system/exit.js';
+import { stderr, stdout } from './system/terminal.js';
+import { drawError } from './reporters/error.js';
+
+function crash(error: unknown): never {
+  stderr.write(drawError(crashProblem(error), stderr.colours));
+  stderr.flush();
+  process.exit(EXIT.crashed);
+}
+
+process.on('uncaughtException', crash).on('unhandledRejection', crash);
+
+async function main(): Promise<never> {
+  let code = await dispatch(process.argv.slice(2));
+  await stdout.drain();
+  if (stdout.failure && stdout.failure.code !== 'EPIPE') {
+    const message = `cannot write to stdout: ${stdout.failure.message}`;
+    stderr.write(drawError({ code: 'stdout-not-written', message }, stderr.colours));
+    code ||= EXIT.input;
+  }
+  await stderr.drain();
+  // A pipe that some daemon inherited from the server must not keep the run alive.
+  process.exit(code);
+}
+
+main().catch(crash);

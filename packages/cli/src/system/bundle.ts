@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+import { readCode, writeCode } from './code-cache.js';
+
+/** V8 compiles a function at its first call, so now and then a run adds what earlier ones lacked. */
+const TOP_UP_CHANCE = 0.05;
+
+interface Loaded {
+  exports: unknown;
+}
+
+/**
+ * Runs a file of the bundle as `require` would, but keeps the compiled code for the next run:
+ * compiling is half of what mcp-assay adds to Node's own start. Node 20 has no cache for it.
+ */
+export function runBundle(entry: string): void {
+  const files = new Map<string, Loaded>();
+  const saves: (() => void)[] = [];
+  const topUp = Math.random() < TOP_UP_CHANCE;
+
+  function load(name: string): unknown {
+    if (!name.startsWith('./')) return module.require(name);
+    const known = files.get(name);
+    if (known) return known.exports;
+
+    const path = join(__dirname, name);
+    const source = readFileSync(path);
+    const cachedData = readCode(path, source);
+    const wrapped = `(function(module,exports,require,__filename){${source.toString()}\n})`;
+    const script = new Script(wrapped, { filename: path, cachedData });
+    const kept = script.cachedDataRejected ? undefined : cachedData;
+    if (!kept || topUp) {
+      saves.push(() => {
+        const code = script.createCachedData();
+        if (code.length > (kept?.length ?? 0)) writeCode(path, source, code);
+      });
+    }
+
+    const file: Loaded = { exports: {} };
+    files.set(name, file);
+    try {
+      (script.runInThisContext() as (...scope: unknown[]) => void)(file, file.exports, load, path);
+    } catch (error) {
+      files.delete(name);
+      throw error;
+    }
+    return file.exports;
+  }
+
+  process.on('exit', () => saves.forEach((save) => save()));
+  load(entry);
+}
