@@ -1,3 +1,95 @@
 import type { Requirement } from '../requirement.js';
 
-export const smokeRequirements: readonly Requirement[] = [];
+export const smokeRequirements: readonly Requirement[] = [
+  {
+    id: 'first-request-answered',
+    level: 'MUST',
+    says: 'The first request of a client is answered with the versions and capabilities of the server.',
+    page: { '2024-11-05': 'basic/lifecycle#initialization', '2026-07-28': 'server/discover' },
+    rule: 'smoke/connect',
+  },
+  {
+    id: 'requests-answered',
+    level: 'MUST',
+    says: 'Once a client is connected, each of its requests gets a response.',
+    page: { '2024-11-05': 'basic/messages#responses', '2025-03-26': 'basic#responses' },
+    rule: 'smoke/responds',
+  },
+  {
+    id: 'tools-listed',
+    level: 'MUST',
+    says: 'A server that declares tools answers tools/list.',
+    page: 'server/tools#listing-tools',
+    rule: 'smoke/list-tools',
+  },
+  {
+    id: 'resources-listed',
+    level: 'MUST',
+    says: 'A server that declares resources answers resources/list.',
+    page: 'server/resources#listing-resources',
+    rule: 'smoke/list-resources',
+  },
+  {
+    id: 'templates-listed',
+    level: 'MUST',
+    says: 'A server that knows resources/templates/list answers it with its templates.',
+    page: 'server/resources#resource-templates',
+    rule: 'smoke/list-templates',
+  },
+  {
+    id: 'prompts-listed',
+    level: 'MUST',
+    says: 'A server that declares prompts answers prompts/list.',
+    page: 'server/prompts#listing-prompts',
+    rule: 'smoke/list-prompts',
+  },
+  {
+    id: 'resources-read',
+    level: 'MUST',
+    says: 'A server that lists resources serves resources/read.',
+    page: 'server/resources#reading-resources',
+    rule: 'smoke/read-resources',
+  },
+  {
+    id: 'listed-resource-exists',
+    level: 'SHOULD',
+    says: 'A resource that is listed can be read.',
+    page: 'server/resources#reading-resources',
+    rule: 'smoke/read-resources',
+  },
+  {
+    id: 'prompts-got',
+    level: 'MUST',
+    says: 'A server that lists prompts serves prompts/get.',
+    page: 'server/prompts#getting-a-prompt',
+    rule: 'smoke/get-prompts',
+  },
+  {
+    id: 'listed-prompt-exists',
+    level: 'SHOULD',
+    says: 'A listed prompt that requires no arguments can be got without any.',
+    page: 'server/prompts#getting-a-prompt',
+    rule: 'smoke/get-prompts',
+  },
+  {
+    id: 'tools-called',
+    level: 'MUST',
+    says: 'A server that lists tools serves tools/call.',
+    page: 'server/tools#calling-tools',
+    rule: 'smoke/call-tools',
+  },
+  {
+    id: 'listed-tool-exists',
+    level: 'SHOULD',
+    says: 'A tool that is listed is not refused as unknown.',
+    page: 'server/tools#calling-tools',
+    rule: 'smoke/call-tools',
+  },
+  {
+    id: 'tool-call-ends',
+    level: 'SHOULD',
+    says: 'A tool answers, or reports progress, before its client gives up.',
+    page: 'server/tools#calling-tools',
+    rule: 'smoke/call-tools',
+  },
+];

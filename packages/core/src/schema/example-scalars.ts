@@ -1,0 +1,108 @@
+import { isNumeric, type JsonObject } from '../json/value.js';
+import { textFor } from './example-pattern.js';
+
+const MAX_LENGTH = 10_000;
+/** Reserved, and unlike example.com it never resolves. */
+const HOST = 'mcp-assay.example';
+const URL_EXAMPLE = `https://${HOST}/`;
+
+const ADDRESS_FORMATS = new Map([
+  ...['uri', 'url', 'iri', 'uri-reference', 'iri-reference', 'uri-template'].map(
+    (format) => [format, URL_EXAMPLE] as const,
+  ),
+  ['hostname', HOST],
+  ['idn-hostname', HOST],
+  ['ipv4', '192.0.2.1'],
+  ['ipv6', '2001:db8::1'],
+]);
+
+const FORMATS = new Map([
+  ['date', '2024-01-15'],
+  ['date-time', '2024-01-15T12:00:00Z'],
+  ['time', '12:00:00Z'],
+  ['duration', 'PT1S'],
+  ['email', `someone@${HOST}`],
+  ['idn-email', `someone@${HOST}`],
+  ['uuid', '00000000-0000-4000-8000-000000000001'],
+  ['json-pointer', '/example'],
+  ['relative-json-pointer', '0'],
+  ['byte', 'ZXhhbXBsZQ=='],
+  ['base64', 'ZXhhbXBsZQ=='],
+]);
+
+/** `baseURL` and `base_url` as `base url`. */
+export const wordsOf = (name: string): string =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .replace(/[^a-z\d]+/gi, ' ')
+    .toLowerCase();
+
+/** A reserved address, if the string at `name` is meant to be a URL or a host. */
+export function addressFor(schema: JsonObject, name: string): string | undefined {
+  const { format, pattern, description, examples } = schema;
+  const known = typeof format === 'string' ? ADDRESS_FORMATS.get(format) : undefined;
+  if (known) return known;
+  const words = wordsOf(name);
+  if (/(url|uri)s?\b|\b(href|link|endpoint|website|site|webhook)s?$/.test(words))
+    return URL_EXAMPLE;
+  if (/\b(host|host ?name|domain|domain name|fqdn)s?$/.test(words)) return HOST;
+  if (/\bips?( addr(ess)?)?$/.test(words)) return ADDRESS_FORMATS.get('ipv4');
+  const told = [pattern, description, schema.default, examples]
+    .flat()
+    .filter((text) => typeof text === 'string')
+    .join(' ');
+  if (/\bURLs?\b|\bhttps?\??:/i.test(told)) return URL_EXAMPLE;
+  return /\b(host ?name|domain name|IP address)\b/i.test(told) ? HOST : undefined;
+}
+
+export function stringFor(
+  schema: JsonObject,
+  name: string,
+  address: string | undefined,
+  nth: number,
+): string | undefined {
+  const { format, pattern, contentEncoding } = schema;
+  const formatted = [format, contentEncoding, wordsOf(name).split(' ').at(-1)]
+    .map((key) => (typeof key === 'string' ? FORMATS.get(key) : undefined))
+    .find((text) => text !== undefined);
+  const least = Math.min(Number(schema.minLength ?? 0), MAX_LENGTH);
+  const plain = (address ?? formatted ?? `example${nth || ''}`)
+    .padEnd(least, 'x')
+    .slice(0, Number(schema.maxLength ?? MAX_LENGTH));
+  // An address that was cut short or made from a pattern could be somebody's.
+  if (address) return plain.startsWith(address) ? plain : undefined;
+  if (typeof pattern !== 'string' || (formatted && format !== undefined)) return plain;
+  return textFor(pattern, least) ?? plain;
+}
+
+const numberAt = (schema: JsonObject, key: string): number | undefined =>
+  isNumeric(schema[key]) ? Number(schema[key]) : undefined;
+
+/** The number within the bounds that is nearest to 1, or a later one. */
+export function numberFor(schema: JsonObject, isInteger: boolean, nth: number): number {
+  const [above = -Infinity, below = Infinity] = ['exclusiveMinimum', 'exclusiveMaximum'].map(
+    (key) => numberAt(schema, key),
+  );
+  const low = Math.max(numberAt(schema, 'minimum') ?? -Infinity, above);
+  const high = Math.min(numberAt(schema, 'maximum') ?? Infinity, below);
+  const multiple = numberAt(schema, 'multipleOf');
+  const step = multiple && !(isInteger && multiple < 1) ? multiple : 1;
+  const near = Math.round(Math.min(Math.max(1, low), high) / step);
+  const found = [nth, nth + 1, 0, 1, -1]
+    .map((offset) => (near + offset) * step)
+    .map((value) => (Number.isInteger(value) ? value : Number(value.toPrecision(15))))
+    .find((value) => value >= low && value <= high && value > above && value < below);
+  const value = found ?? (low + high) / 2;
+  return Number.isFinite(value) ? value : 1;
+}
+
+/** A short time, if the number at `name` says how long the tool is to take. */
+export function briefTime(schema: JsonObject, name: string): number | undefined {
+  const words = wordsOf(name);
+  const isTime =
+    /^(duration|delay|sleep|wait|seconds|ms)( (time|in|s|secs?|seconds|ms|milli\w*))*$/;
+  if (!isTime.test(words) || !['number', 'integer'].includes(schema.type as string))
+    return undefined;
+  const brief = schema.type === 'integer' || /\b(ms|milli\w*)$/.test(words) ? 1 : 0.05;
+  return Math.max(brief, numberAt(schema, 'minimum') ?? 0);
+}

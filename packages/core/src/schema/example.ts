@@ -1,0 +1,54 @@
+import { isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
+import { Drafter } from './drafter.js';
+import { compileSchema } from './validator.js';
+
+/** Each attempt takes other branches, and the later ones distrust the author's own examples. */
+const ATTEMPTS = 6;
+
+/** Tells whether a value is known to fit a schema. Absent if the schema cannot be used. */
+export function judgeOf(schema: Json): ((value: Json) => boolean | undefined) | undefined {
+  let compiled = compileSchema(schema, { formats: true });
+  if (!compiled.ok && isObject(schema) && compiled.reason !== 'too-large') {
+    // Schemas in older dialects, named or not, mostly read as draft-07.
+    const unnamed = { ...schema };
+    delete unnamed.$schema;
+    compiled = compileSchema(unnamed, { formats: true, defaultDialect: 'draft-07' });
+  }
+  if (!compiled.ok) return undefined;
+  const { validate } = compiled;
+  return (value) => {
+    const [fault] = validate(value);
+    return fault?.undecided ? undefined : fault === undefined;
+  };
+}
+
+/**
+ * Ordinary arguments that fit a schema: the required ones, and a short time for any that says how
+ * long to take. Absent if none were found that the validator confirms.
+ */
+export function exampleArguments(schema: Json | undefined): JsonObject | undefined {
+  if (!isObject(schema)) return undefined;
+  const fits = judgeOf(schema);
+  for (let attempt = 0; fits && attempt < ATTEMPTS; attempt++) {
+    const draft = new Drafter(schema, attempt).draft();
+    if (isObject(draft) && fits(draft)) return draft;
+  }
+  return undefined;
+}
+
+/** Whether a call would have to name a URL or a host, or falls back on one. */
+export function takesAddress(schema: Json | undefined): boolean {
+  if (!isObject(schema)) return false;
+  const fallsBack = Object.values(isObject(schema.properties) ? schema.properties : {})
+    .map((property) => valueAt(property, 'default'))
+    .some((value) => typeof value === 'string' && /^(https?|wss?|ftp):\/\//i.test(value));
+  return (
+    fallsBack ||
+    Array.from({ length: ATTEMPTS }, (_, attempt) => new Drafter(schema, attempt)).some(
+      (drafter) => {
+        drafter.draft();
+        return drafter.metAddress;
+      },
+    )
+  );
+}
