@@ -1,0 +1,120 @@
+import { finishHandshake, initializeParams } from '../../../client/handshake.js';
+import type { WireEntry } from '../../../client/wire.js';
+import { show } from '../../../diagnostic/describe.js';
+import type { JsonObject } from '../../../json/value.js';
+import { QUESTIONS, clientCapabilities, type Question } from '../../../protocol/features.js';
+import { methodOf } from '../../../protocol/message.js';
+import { heartbeat } from '../../heartbeat.js';
+import { observation } from '../../observation.js';
+import type { Rule } from '../../rule.js';
+import { TRAILING_MS, hear, outcomeOf, isOver, venture, type Heard } from './first-words.js';
+
+/** How long `notifications/initialized` is held back, for a server that does not wait for it. */
+const HELD_BACK_MS = 50;
+
+const ALWAYS_ALLOWED = ['ping', 'notifications/message'];
+
+interface Handshake {
+  /** A ping between the response to `initialize` and `notifications/initialized`. */
+  readonly ping: Heard;
+  /** What the server sent of its own accord until then. */
+  readonly early: readonly JsonObject[];
+  readonly exchange: readonly WireEntry[];
+}
+
+/** One handshake, with a request at every point at which a client should not make one. */
+const handshake = observation('version/out-of-turn', async (exam): Promise<Handshake> => {
+  const { revision, examinee } = exam;
+  const { evidence } = examinee;
+  const { method, succeeds } = await heartbeat(exam);
+  const connection = await exam.newConnection();
+  const questions = (Object.keys(QUESTIONS) as Question[]).filter(
+    (question) => QUESTIONS[question].since <= revision,
+  );
+  const params = initializeParams(revision, clientCapabilities(revision, questions));
+
+  let since = evidence.mark();
+  const premature = [...new Set(['ping', method])];
+  for (const each of premature) (await venture(connection, each)).abandoned = true;
+  let after = `${premature.join(' and ')} before initialize`;
+  const opened = await hear(exam, connection, 'initialize', params, { after, since });
+  if (opened.result === undefined) {
+    const message = `after ${after}, initialize got ${opened.said}`;
+    exam.fail({ message, exchange: opened.exchange, cause: 'before' });
+  }
+
+  since = evidence.mark();
+  await connection.ready;
+  const pinged = await venture(connection, 'ping');
+  await connection.until(() => false, HELD_BACK_MS);
+  const early = [...connection.inbox.since(0)].map(({ message }) => message);
+  await connection.until(() => isOver(pinged), TRAILING_MS);
+  const exchange = evidence.since(since);
+  await finishHandshake(connection, exam.target);
+  after = 'a ping before notifications/initialized';
+  const before = await hear(exam, connection, method, undefined, { after, since });
+  const ping = outcomeOf(pinged, exchange);
+
+  since = evidence.mark();
+  const { session } = connection;
+  const { id, version, headers } = session ?? {};
+  const again = await venture(connection, 'initialize', params, { headers });
+  await connection.until(() => isOver(again), TRAILING_MS);
+  if (outcomeOf(again).result !== undefined) await finishHandshake(connection, exam.target);
+  else if (session) Object.assign(session, { id, version });
+  after = 'a second initialize';
+  const later = await hear(exam, connection, method, undefined, { after, since });
+  // A server may end the session of a client that breaks the rules.
+  if (
+    succeeds &&
+    before.result !== undefined &&
+    later.result === undefined &&
+    !connection.expired
+  ) {
+    const message = `after ${after}, ${method} no longer works: it got ${later.said}`;
+    exam.report({ message, exchange: later.exchange, cause: 'again' });
+  }
+  return { ping, early, exchange };
+});
+
+export const outOfTurn: Rule = {
+  id: 'version/out-of-turn',
+  about: 'a request before initialize, or a second initialize, does no harm',
+  fix: 'answer a request that comes out of turn with an error, and carry on',
+  async examine(exam) {
+    await handshake(exam);
+  },
+};
+
+export const earlyPing: Rule = {
+  id: 'version/early-ping',
+  about: 'a ping is answered before the handshake is complete',
+  fix: 'let ping through whatever holds requests back until notifications/initialized',
+  async examine(exam) {
+    const { result, said, exchange } = (await handshake(exam)).ping;
+    if (result !== undefined) return;
+    const usual = await exam.ask('ping', undefined, { tolerate: ['timeout', 'http-status'] });
+    if (usual.result === undefined) return exam.skip('the server answers no ping at all');
+    const message = `a ping between initialize and notifications/initialized got ${said}`;
+    exam.report({ message, exchange });
+  },
+};
+
+export const earlyMessage: Rule = {
+  id: 'version/early-message',
+  about: 'the server sends only pings and log messages before notifications/initialized',
+  fix: 'hold requests and notifications back until notifications/initialized has come',
+  async examine(exam) {
+    const { early, exchange } = await handshake(exam);
+    for (const each of early) {
+      const subject = methodOf(each) ?? '';
+      if (ALWAYS_ALLOWED.includes(subject)) continue;
+      const message = `the server sent ${subject} before notifications/initialized`;
+      exam.report({
+        message,
+        subject,
+        exchange: [{ kind: 'received', text: show(each, 400), at: exchange[0]?.at ?? 0 }],
+      });
+    }
+  },
+};
