@@ -10,6 +10,12 @@ import { expectAlive, heartbeat } from './heartbeat.js';
 /** How long a reply may trail the response to a later request before it counts as never coming. */
 const TRAILING_MS = 100;
 
+export interface ProvokeOptions extends SendOptions {
+  readonly client?: Client;
+  /** Less where silence is no finding, more where it is an error. */
+  readonly trailingMs?: number;
+}
+
 export interface Provoked {
   /** Empty if the server stayed silent. */
   readonly replies: readonly JsonObject[];
@@ -25,12 +31,13 @@ export async function provoke(
   exam: Exam,
   what: string,
   input: Json | Uint8Array,
-  options: SendOptions & { readonly client?: Client } = {},
+  options: ProvokeOptions = {},
 ): Promise<Provoked> {
   await heartbeat(exam);
   const client = options.client ?? (await exam.client());
   const { connection, revision } = client;
   const { evidence, timeoutMs } = exam.examinee;
+  const { trailingMs = TRAILING_MS } = options;
   const since = evidence.mark();
   const sending = { revision, doubtful: true, ...options };
   const isRaw = typeof input === 'string' || input instanceof Uint8Array;
@@ -42,11 +49,11 @@ export async function provoke(
   // Over HTTP a later request could overtake it, and would show nothing.
   if (connection.transport.request)
     await connection.until(() => sent.head !== undefined || sent.ended, Math.min(timeoutMs, 1000));
-  await connection.until(isOver, TRAILING_MS / 5);
+  await connection.until(isOver, Math.min(trailingMs, TRAILING_MS) / 5);
   const exchange = evidence.since(since);
   const wasOver = isOver();
   await expectAlive(exam, what, { client, since });
-  await connection.until(isOver, TRAILING_MS);
+  await connection.until(isOver, trailingMs);
   sent.abandoned = true;
   sent.exchange?.abort();
   const replies = sent.replies.map(({ message }) => message);
