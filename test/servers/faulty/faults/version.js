@@ -123,25 +123,9 @@ export default {
     },
     transport: 'stdio',
   },
-  'asks-for-undeclared-roots': {
-    rule: 'version/client-capabilities',
-    severity: 'error',
-    ...withTool((_, { send }) => {
-      send({ jsonrpc: '2.0', id: `roots-${Math.random()}`, method: 'roots/list' });
-      return text('done');
-    }),
-  },
-  'wants-undeclared-input': {
-    rule: 'version/client-capabilities',
-    ...modern,
-    ...withTool(() => ({
-      resultType: 'input_required',
-      inputRequests: { where: { method: 'roots/list' } },
-    })),
-  },
   'names-missing-capability': { rule: null, ...modern, ...needsSampling },
   'missing-capability-with-200': {
-    rule: 'version/client-capabilities',
+    rule: 'version/missing-capability',
     says: 'status 200',
     ...needsSampling,
     ...withStatus200(-32021),

@@ -1,13 +1,12 @@
 import type { Rule } from '../../rule.js';
-import { clientCapabilities } from './client-capabilities.js';
 import { discover, extensionNames, serverInfo, supportedVersions } from './discovery.js';
 import { earlyMessage, earlyPing, outOfTurn } from './handshake.js';
+import { missingCapability } from './missing-capability.js';
 import { counterOffer, echo, latestOffer, realVersion } from './negotiation.js';
 import { legacyClient, modernClient } from './other-era.js';
 import { malformedMeta, requiredMeta, stateless, unsupportedVersion } from './per-request.js';
 
 export const versionRules: readonly Rule[] = [
-  clientCapabilities,
   realVersion,
   counterOffer,
   latestOffer,
@@ -25,4 +24,5 @@ export const versionRules: readonly Rule[] = [
   unsupportedVersion,
   requiredMeta,
   malformedMeta,
+  missingCapability,
 ];

@@ -19,16 +19,11 @@ function metaWith(exam: Exam, changes: Record<string, Json | undefined>): JsonOb
 }
 
 /** Sends a request with exactly these params to a server that has already served sound ones. */
-async function send(
-  exam: Exam,
-  what: string,
-  method: string,
-  params: JsonObject,
-): Promise<Heard & { readonly status?: number }> {
+async function send(exam: Exam, what: string, method: string, params: JsonObject): Promise<Heard> {
   const id = (await exam.client()).connection.nextId();
   const request = { jsonrpc: '2.0', id, method, params };
   const { replies, head, exchange } = await provoke(exam, what, request);
-  return { ...heardOf(replies[0], head, exchange), status: head?.status };
+  return heardOf(replies[0], head, exchange);
 }
 
 export const stateless: Rule = {
@@ -68,7 +63,7 @@ export const unsupportedVersion: Rule = {
     for (const [method, version] of trials) {
       const what = `${method} in the made-up version ${version}`;
       const params = { _meta: metaWith(exam, { [META.protocolVersion]: version }) };
-      const { error, said, status = 400, exchange } = await send(exam, what, method, params);
+      const { error, said, exchange } = await send(exam, what, method, params);
       const fail = (cause: string, got: string): never =>
         exam.fail({ message: `${what} got ${got}`, exchange, cause });
       if (valueAt(error, 'code') !== -32022) fail('code', `${said} instead of error -32022`);
@@ -84,7 +79,6 @@ export const unsupportedVersion: Rule = {
           'data',
           `error -32022 whose data.requested is not that version: the data is ${show(data ?? null)}`,
         );
-      if (status !== 400) fail('status', `error -32022 with HTTP status ${status} instead of 400`);
     }
   },
 };
@@ -92,7 +86,7 @@ export const unsupportedVersion: Rule = {
 export const requiredMeta: Rule = {
   id: 'version/required-meta',
   about: 'a request whose _meta lacks the version or the capabilities gets error -32602',
-  fix: 'refuse a request without protocolVersion or clientCapabilities in its _meta with error -32602, and over HTTP with status 400',
+  fix: 'refuse a request without protocolVersion or clientCapabilities in its _meta with error -32602',
   async examine(exam) {
     const { method } = await heartbeat(exam);
     const isHttp = exam.target.transport === 'http';
@@ -102,15 +96,13 @@ export const requiredMeta: Rule = {
       codes: Json[],
     ): Promise<void> => {
       const what = `${method} without ${lack}`;
-      const { error, said, status = 400, exchange } = await send(exam, what, method, params);
+      const { error, said, exchange } = await send(exam, what, method, params);
       if (!codes.includes(valueAt(error, 'code') ?? null))
         exam.fail({
           message: `${what} got ${said} instead of error -32602`,
           exchange,
           cause: 'code',
         });
-      const message = `${what} was refused with HTTP status ${status} instead of 400`;
-      if (status !== 400) exam.fail({ message, exchange, cause: 'status' });
     };
     const without = (key: string): JsonObject => ({ _meta: metaWith(exam, { [key]: undefined }) });
     await expectRefusal('clientCapabilities in _meta', without(META.clientCapabilities), [-32602]);

@@ -1,0 +1,24 @@
+import { isObject, valueAt } from '../../../json/value.js';
+import { toolCalls } from '../../calls.js';
+import type { Rule } from '../../rule.js';
+
+/** The shared client declares nothing, so any tool that needs a capability has to refuse it. */
+export const missingCapability: Rule = {
+  id: 'version/missing-capability',
+  about: 'error -32021 names the capabilities that the client lacks',
+  fix: 'list what is missing in data.requiredCapabilities, and over HTTP send the error with status 400',
+  async examine(exam) {
+    const calls = await toolCalls(exam);
+    const refused = calls.filter(({ asked }) => valueAt(asked.error, 'code') === -32021);
+    if (refused.length === 0) exam.skip('no tool that was called needs a capability');
+    for (const { tool, asked } of refused) {
+      const about = { subject: String(tool.name), exchange: asked.exchange };
+      const required = valueAt(asked.error, 'data', 'requiredCapabilities');
+      if (isObject(required) && Object.keys(required).length === 0)
+        exam.report({ ...about, message: 'error -32021 names no capability', cause: 'data' });
+      const { status = 400 } = asked.sent.head ?? {};
+      const message = `error -32021 came with HTTP status ${status} instead of 400`;
+      if (status !== 400) exam.report({ ...about, message, cause: 'status' });
+    }
+  },
+};
