@@ -31,6 +31,7 @@ export const defaultReporter: Reporter = (context) => {
   const failures: CaseInfo[] = [];
   const matrix = new Matrix();
   const rules: RuleResult[] = [];
+  const kept: string[] = [];
   let planned = 0;
   let afterGap = true;
   let skips: { reason?: string; length: number } = { length: 0 };
@@ -85,6 +86,7 @@ export const defaultReporter: Reporter = (context) => {
     endSkips();
     if (listing && summary.ok) return;
     const tally = drawTally(summary, listing ? 0 : planned, colours, rules.length > 0);
+    for (const path of kept) line(`${colours.dim('kept')} ${escapeText(path)}`);
     if (rules.length > 0) showRules();
     else if (tally && !afterGap) line('');
     afterGap = true;
@@ -125,6 +127,7 @@ export const defaultReporter: Reporter = (context) => {
         return line(`${colours.cyan('note')} ${escapeText(event.message)}`);
       case 'kept':
         endSkips();
+        if (examining) return void kept.push(event.path);
         return line(`  ${colours.dim('kept')}   ${escapeText(event.path)}`);
       case 'error':
         if (toFile) for (const problem of event.problems) out.write(drawError(problem, colours));

@@ -1,5 +1,4 @@
-import type { JobEvent, Problem } from '@mcp-assay/core';
-import { saveFile } from '../system/save.js';
+import { saveFile, whyNotSaved, type JobEvent, type Problem } from '@mcp-assay/core';
 import { NO_COLOURS, type Output } from '../system/terminal.js';
 import type { Occasion, Reporter } from './reporter.js';
 
@@ -8,16 +7,6 @@ export interface FileReport {
   /** Ends the report and writes it, or says why it could not. */
   save(end: JobEvent): Problem | undefined;
 }
-
-const CAUSES: Readonly<Record<string, string>> = {
-  EACCES: 'permission denied',
-  EEXIST: 'a part of its path is a file',
-  EISDIR: 'it is a folder',
-  ENOSPC: 'the disk is full',
-  ENOTDIR: 'a part of its path is a file',
-  EPERM: 'permission denied',
-  EROFS: 'the disk is read-only',
-};
 
 export function openFileReport(reporter: Reporter, file: string, occasion: Occasion): FileReport {
   const parts: string[] = [];
@@ -37,10 +26,9 @@ export function openFileReport(reporter: Reporter, file: string, occasion: Occas
         saveFile(file, parts.join(''));
         return undefined;
       } catch (error) {
-        const { code = '', message } = error as NodeJS.ErrnoException;
         return {
           code: 'report-not-written',
-          message: `cannot write the report ${file}: ${CAUSES[code] ?? message}`,
+          message: `cannot write the report ${file}: ${whyNotSaved(error)}`,
           hint: 'give --reporter another file',
         };
       }

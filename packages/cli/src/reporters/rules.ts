@@ -16,10 +16,14 @@ export function drawUnchecked(
       const why = result.blockedBy ? `by ${result.blockedBy}` : (result.reason ?? '');
       groups.set(why, [...(groups.get(why) ?? []), result]);
     }
-    const lines = [...groups].flatMap(([why, group]) => [
-      `  ${escapeText(why)}${colours.cyan(placesOf(group, results))}`,
-      ...wrap(namesOf(group, results, verbose)).map((line) => INDENT + colours.dim(line)),
-    ]);
+    const lines = [...groups].flatMap(([why, group]) => {
+      const places = placesOf(group, results);
+      const lead = `  ${escapeText(why)}${places && colours.cyan(places)}:`;
+      const names = namesOf(group, results, verbose);
+      return `  ${why}${places}: ${names.join(', ')}`.length <= WIDTH
+        ? `${lead} ${colours.dim(names.join(', '))}`
+        : [lead, ...wrap(names).map((line) => INDENT + colours.dim(line))];
+    });
     return lines.length > 0 ? [[colours.bold(heading), ...lines].join('\n')] : [];
   };
   return [...section('blocked', 'blocked'), ...section('skipped', 'not checked')];
@@ -71,7 +75,11 @@ export function drawRuleTally(results: readonly RuleResult[], colours: Colours):
     rules === results.length && revisions.length === 1
       ? `${count(rules, 'rule')} on ${revisions.join()}`
       : `${count(results.length, 'check')} of ${count(rules, 'rule')}`;
-  const part = (status: RuleResult['status'], word: string, paint = colours.reset): string[] => {
+  const part = (
+    status: RuleResult['status'],
+    word: string,
+    paint: (text: string) => string,
+  ): string[] => {
     const amount = results.filter((result) => result.status === status).length;
     return amount > 0 ? [paint(`${amount} ${word}`)] : [];
   };

@@ -21,9 +21,11 @@ export interface Report extends Omit<Problem, 'code' | 'position'> {
   readonly exchange?: readonly WireEntry[];
 }
 
+type BySubject = Map<string | undefined, Finding>;
+
 /** The findings about one server, over all its revisions. */
 export class Casebook {
-  private readonly byRule = new Map<string, Map<string, Finding>>();
+  private readonly byRule = new Map<string, Map<string, BySubject>>();
 
   add(ruleId: string, revision: Revision, report: Report, atLeast?: Severity): void {
     const { subject, cause = '', requirement: id, ...problem } = report;
@@ -37,35 +39,32 @@ export class Casebook {
       spec: requirement && linkOf(requirement, revision),
       hint: problem.hint ?? RULES.find((rule) => rule.id === ruleId)?.fix,
     };
-    const causes = this.byRule.get(ruleId) ?? new Map<string, Finding>();
+    const causes = this.byRule.get(ruleId) ?? new Map<string, BySubject>();
     this.byRule.set(ruleId, causes);
-    const earlier = causes.get(cause);
-    if (!earlier && causes.size >= MAX_CAUSES && finding.severity === 'warning') return;
-    const join = <T>(list: readonly T[] = [], item?: T): T[] =>
-      item === undefined || list.includes(item) || list.length >= MAX_SUBJECTS
-        ? [...list]
-        : [...list, item];
-    causes.set(cause, {
+    if (!causes.has(cause) && causes.size >= MAX_CAUSES && finding.severity === 'warning') return;
+    const subjects = causes.get(cause) ?? new Map<string | undefined, Finding>();
+    causes.set(cause, subjects);
+    const earlier = subjects.get(subject);
+    if (!earlier && subjects.size >= MAX_SUBJECTS) return;
+    subjects.set(subject, {
       ...(earlier && (earlier.severity === 'error' || finding.severity === 'warning')
         ? earlier
         : finding),
-      subjects: join(earlier?.subjects, subject),
-      revisions: join(earlier?.revisions, revision),
+      subjects: subject === undefined ? [] : [subject],
+      revisions: [...new Set([...(earlier?.revisions ?? []), revision])],
     });
   }
 
   isBroken(ruleId: string, revision: Revision): boolean {
-    return [...(this.byRule.get(ruleId)?.values() ?? [])].some(({ revisions }) =>
-      revisions?.includes(revision),
-    );
+    return this.findingsOf(ruleId).some(({ revisions }) => revisions?.includes(revision));
   }
 
-  /** Errors first. */
+  /** One for each subject, since a baseline may accept one and not the next. The job merges them. */
   findings(): Finding[] {
-    const all = [...this.byRule.values()].flatMap((causes) => [...causes.values()]);
-    return [
-      ...all.filter(({ severity }) => severity === 'error'),
-      ...all.filter(({ severity }) => severity !== 'error'),
-    ];
+    return [...this.byRule.keys()].flatMap((ruleId) => this.findingsOf(ruleId));
+  }
+
+  private findingsOf(ruleId: string): Finding[] {
+    return [...(this.byRule.get(ruleId)?.values() ?? [])].flatMap((each) => [...each.values()]);
   }
 }

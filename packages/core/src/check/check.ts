@@ -1,8 +1,10 @@
 import type { JobOptions } from '../config/options.js';
 import { resolveServers, type ServerSpec } from '../config/servers.js';
 import { Site } from '../config/site.js';
-import { nearest, suggest } from '../diagnostic/nearest.js';
+import type { Finding } from '../diagnostic/finding.js';
 import { AssayError } from '../diagnostic/problem.js';
+import { namesRule, unknownRule } from '../findings/rule-names.js';
+import type { RuleResult } from '../job/events.js';
 import type { Job } from '../job/job.js';
 import { revisionsOf } from '../job/revisions.js';
 import { Casebook } from './casebook.js';
@@ -21,35 +23,48 @@ export interface CheckOptions extends JobOptions {
 /** Nothing else can be checked without these. */
 const FOUNDATION = ['smoke/connect', 'smoke/responds'];
 
-function rulesNamed(words: readonly string[]): string[] {
+export async function checkServers(job: Job, options: CheckOptions): Promise<void> {
+  const { rules: only = [], skipRules = [], call = [] } = options;
   const ids = RULES.map(({ id }) => id);
-  return words.flatMap((word) => {
-    const named = ids.filter(
-      (id) => id === word || id.startsWith(`${word.replace(/\/\*?$/, '')}/`),
-    );
-    if (named.length > 0) return named;
-    const groups = [...new Set(ids.map((id) => id.replace(/\/.*/, '')))];
-    const hint = nearest(word, ids) ? suggest(word, ids, 'rules') : suggest(word, groups, 'groups');
-    throw new AssayError('input', { code: 'unknown-rule', message: `unknown rule ${word}`, hint });
-  });
+  const unknown = [...only, ...skipRules].flatMap((word) => unknownRule(word, ids) ?? []);
+  if (unknown.length > 0) throw new AssayError('input', unknown);
+  const specs = await resolveServers(options, job);
+  await job.severities.refuseUnknown(ids);
+
+  const isIn = (words: readonly string[], id: string): boolean =>
+    words.some((word) => namesRule(word, id));
+  const isChosen = (id: string): boolean =>
+    FOUNDATION.includes(id) ||
+    ((only.length === 0 || isIn(only, id)) &&
+      !isIn(skipRules, id) &&
+      job.severities.of(id) !== 'off');
+  const legs: RuleResult[][] = [];
+  for (const spec of specs) {
+    if (job.signal.aborted) return;
+    const server = specs.length > 1 ? spec.name : undefined;
+    legs.push(...(await checkServer(job, spec, { isChosen, call, server })));
+  }
+  if (job.tally.errors > 0) return;
+  refuseEmptyPass(legs, (id) => !FOUNDATION.includes(id) || isIn(only, id));
 }
 
-export async function checkServers(job: Job, options: CheckOptions): Promise<void> {
-  const [only, skipped] = [rulesNamed(options.rules ?? []), rulesNamed(options.skipRules ?? [])];
-  const isChosen = (id: string): boolean =>
-    FOUNDATION.includes(id) || ((only.length === 0 || only.includes(id)) && !skipped.includes(id));
-  const specs = await resolveServers(options, job);
-  let decided = 0;
-  for (const spec of specs) {
-    decided += await checkServer(job, spec, {
-      isChosen,
-      call: options.call ?? [],
-      server: specs.length > 1 ? spec.name : undefined,
-    });
+/** A fault that is accepted, lowered or left out must not turn a check of nothing into a pass. */
+function refuseEmptyPass(legs: readonly RuleResult[][], counts: (id: string) => boolean): void {
+  const refuse = (why: string, hint: string): never => {
+    const message = `nothing was checked: ${why}`;
+    throw new AssayError('input', { code: 'only-skipped', message, hint });
+  };
+  const isDecided = ({ id, status }: RuleResult): boolean =>
+    counts(id) && (status === 'passed' || status === 'failed');
+  for (const leg of legs) {
+    const isMute = leg.some(({ id, status }) => FOUNDATION.includes(id) && status !== 'passed');
+    const obstacle = leg.find(({ blockedBy }) => blockedBy)?.blockedBy;
+    const hasPass = leg.some(({ id, status }) => counts(id) && status === 'passed');
+    if (obstacle && !hasPass && (isMute || !leg.some(isDecided)))
+      refuse(`${obstacle} is broken, and blocks the rules`, 'mend that first');
   }
-  if (decided > 0 || job.tally.errors > 0) return;
-  const message = 'nothing was checked: none of the chosen rules applies to this server';
-  throw new AssayError('input', { code: 'only-skipped', message });
+  if (!legs.flat().some(isDecided))
+    refuse('none of the chosen rules applies to this server', 'choose other rules');
 }
 
 interface Terms {
@@ -59,46 +74,51 @@ interface Terms {
   readonly server?: string;
 }
 
-/** Gives the number of rules that came to a verdict. */
+/** Gives what became of the rules on each revision. */
 async function checkServer(
   job: Job,
   spec: ServerSpec,
   { isChosen, call, server }: Terms,
-): Promise<number> {
+): Promise<RuleResult[][]> {
   const casebook = new Casebook();
   const notes = new Set<string>();
   // A server that cannot say what it supports is checked once, which shows why.
   const protocols =
     spec.protocol === 'all' ? await revisionsOf(spec, job).catch(orAuto) : [spec.protocol];
-  let decided = 0;
+  const legs: RuleResult[][] = [];
+  const findings = (): Finding[] => casebook.findings().filter(({ code }) => isChosen(code));
   for (const protocol of protocols) {
     const site = await Site.open({ ...spec, protocol }, job, { sandbox: false });
-    const examinee = new Examinee({ job, site, casebook, notes, call });
+    const examinee = new Examinee({ job, spec, site, casebook, notes, call });
     let failed = true;
     try {
       const outcomes = await examine(examinee, isChosen);
       const { revision } = examinee;
-      for (const outcome of outcomes)
-        job.emit({ type: 'rule', rule: { ...outcome, server, revision } });
-      decided += outcomes.filter(
-        ({ id, status }) => ['passed', 'failed'].includes(status) && !FOUNDATION.includes(id),
-      ).length;
-      failed = casebook
-        .findings()
-        .some(
-          ({ code, severity, revisions }) =>
-            isChosen(code) && severity === 'error' && revisions?.includes(revision),
-        );
+      const results = outcomes.map((outcome): RuleResult => {
+        const isOff = !isChosen(outcome.id) && job.severities.of(outcome.id) === 'off';
+        return {
+          ...outcome,
+          ...(isOff && { reason: 'turned off in the config' }),
+          server,
+          revision,
+        };
+      });
+      for (const result of results) job.rule(result, spec.name);
+      legs.push(results);
+      failed = job
+        .weigh(findings(), spec.name)
+        .some((it) => it.severity === 'error' && !it.accepted && it.revisions?.includes(revision));
     } finally {
       await examinee.server.dispose();
       await site.close({ failed: failed && !job.signal.aborted });
     }
     if (job.signal.aborted) break;
   }
-  for (const finding of casebook.findings()) {
-    if (isChosen(finding.code)) job.find({ ...finding, server }, `${server} ${finding.cause}`);
-  }
-  return decided;
+  job.judge(
+    findings().map((finding) => ({ ...finding, server })),
+    spec.name,
+  );
+  return legs;
 }
 
 function orAuto(error: unknown): ['auto'] {

@@ -1,12 +1,14 @@
 import type { Client, Profile } from '../client/client.js';
 import { Unsupported, negotiate } from '../client/negotiate.js';
 import { Server } from '../client/server.js';
+import type { ServerSpec } from '../config/servers.js';
 import type { Site } from '../config/site.js';
 import type { Finding } from '../diagnostic/finding.js';
 import type { Job } from '../job/job.js';
 import { LATEST_LEGACY, type Revision } from '../protocol/revisions.js';
 import type { Casebook } from './casebook.js';
 import { Evidence } from './evidence.js';
+import { Journal } from './journal.js';
 import { requirementsFor } from './requirements/table.js';
 import { RULES } from './rules/table.js';
 
@@ -16,6 +18,7 @@ const IMPATIENT_MS = 1000;
 
 export interface ExamineeParts {
   readonly job: Job;
+  readonly spec: ServerSpec;
   readonly site: Site;
   readonly casebook: Casebook;
   /** The notes so far, each of which is said once. */
@@ -29,6 +32,7 @@ export class Examinee {
   readonly parts: ExamineeParts;
   readonly server: Server;
   readonly evidence = new Evidence();
+  readonly journal = new Journal();
   revision: Revision;
   /** Whether anything at all has come from the server. */
   heard = false;
@@ -50,6 +54,7 @@ export class Examinee {
     this.server = new Server(site.target, {
       signal: job.signal,
       fault: (fault, cause) => this.fault(fault, cause),
+      hear: (hearing) => this.journal.add(hearing),
       trace: (kind, text) => {
         this.heard ||= kind === 'received' || (kind === 'http' && /^\d/.test(text));
         this.spoke ||= kind === 'received' && /^\s*[{[].*"(jsonrpc|id)"/.test(text.slice(0, 1000));

@@ -10,6 +10,8 @@ interface Stated {
   readonly since?: Revision;
   readonly until?: Revision;
   readonly level: Level;
+  /** Where the harm is worse than the level says. */
+  readonly severity?: Severity;
   /** What is asked of a server, in our own words. */
   readonly says: string;
   /**
@@ -37,5 +39,5 @@ export function linkOf({ page }: Requirement, revision: Revision): string {
   return found.startsWith('https://') ? found : specLink(revision, found);
 }
 
-export const severityOf = ({ level }: Requirement): Severity =>
-  level === 'MUST' ? 'error' : 'warning';
+export const severityOf = ({ level, severity }: Requirement): Severity =>
+  severity ?? (level === 'MUST' ? 'error' : 'warning');

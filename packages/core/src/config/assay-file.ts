@@ -61,7 +61,8 @@ export async function readAssayFile(path: string, shownAs: string): Promise<Conf
     ],
   );
   const shared = { folder, stories: config?.stories, secrets: config?.secrets, placeOf };
-  return { shownAs, servers: new Map(servers), shared };
+  const rules = config?.rules && { levels: config.rules, document };
+  return { shownAs, servers: new Map(servers), shared, rules };
 }
 
 function refuseTags(tree: Tree, path: Path, complain: Complain): void {

@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { AssayError } from '../diagnostic/problem.js';
+import type { Severity } from '../diagnostic/finding.js';
+import type { YamlDocument } from '../yaml/document.js';
 import type { Draft } from './draft.js';
 import type { Mistakes } from './mistakes.js';
 
@@ -16,6 +18,10 @@ export interface Config {
   readonly servers: ReadonlyMap<string, ConfiguredServer>;
   /** What holds for every server. */
   readonly shared?: Omit<Draft, 'settings'>;
+  readonly rules?: {
+    readonly levels: Readonly<Record<string, Severity | 'off'>>;
+    readonly document: YamlDocument;
+  };
 }
 
 /** Reads the file that was `named`, or else the `assay.yaml` in `folder` if there is one. */
@@ -46,5 +52,6 @@ export async function findConfig(
     return (await import('./assay-file.js')).readAssayFile(path, shownAs);
   }
   const clients = await (await import('./client-file.js')).readClientFile(path, shownAs, folder);
-  return { ...clients, shared: (await findConfig(undefined, folder))?.shared };
+  const own = await findConfig(undefined, folder);
+  return { ...clients, shared: own?.shared, rules: own?.rules };
 }

@@ -154,5 +154,9 @@ export const serverForm = record({
 export const configForm = record({
   stories: { ...stories, about: `${stories.about}, for each server that names none of its own` },
   secrets,
+  rules: {
+    form: mapOf(word('level', ['error', 'warning', 'off'] as const)),
+    about: 'The severity of a rule, such as http/origin, or of a group, such as http',
+  },
   servers: { form: mapOf(serverForm), about: 'The servers to test, by name' },
 });

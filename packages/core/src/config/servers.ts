@@ -36,7 +36,10 @@ interface Wish {
   readonly checkOnly?: boolean;
 }
 
-type Job = Pick<Host, 'folder' | 'secrets'>;
+interface Job extends Pick<Host, 'folder' | 'secrets'> {
+  /** Takes what the config says beside its servers. */
+  configure?(config: Config): void;
+}
 
 /** The servers that the options mean. Rejects with every mistake in them. */
 export async function resolveServers(
@@ -59,6 +62,7 @@ export async function resolveServers(
 async function specsOf(options: JobOptions, job: Job, wish: Wish): Promise<ServerSpec[]> {
   const { checkOnly = false } = wish;
   const config = await findConfig(options.config, job.folder);
+  if (config) job.configure?.(config);
   const mistakes = new Mistakes();
   const drafts: Draft[] = [];
   const names = select(options, config, wish);

@@ -1,4 +1,4 @@
-import { ELLIPSIS } from './describe.js';
+import { clip, ELLIPSIS } from './describe.js';
 import { escapeLine, escapeText } from './escape.js';
 import type { Finding } from './finding.js';
 import type { Position, Problem } from './problem.js';
@@ -17,6 +17,7 @@ export interface ShownProblem
 /** A longer source line is shown as a window around the caret. */
 const WINDOW = 100;
 const BEFORE_CARET = 40;
+const WIRE_LENGTH = 200;
 const SUBJECTS_SHOWN = 8;
 const ARROWS: Readonly<Record<string, string>> = { sent: '→', received: '←' };
 
@@ -76,7 +77,7 @@ function drawRows(problem: ShownProblem, palette: Palette): string {
   const also = others.slice(0, SUBJECTS_SHOWN).join(', ');
   const wire = (problem.exchange ?? []).flatMap(({ kind, text: traffic }) => {
     const arrow = ARROWS[kind] ?? (/^\d/.test(traffic) ? '←' : '→');
-    return traffic
+    return clip(traffic, WIRE_LENGTH)
       .trimEnd()
       .split(/\r?\n/)
       .map((line, index) => `${palette.dim(index ? '|' : arrow)} ${escapeLine(line)}`.trimEnd());

@@ -1,9 +1,13 @@
 import type { Trace } from '../client/wire.js';
+import type { Config } from '../config/config.js';
 import type { JobOptions } from '../config/options.js';
 import { clip } from '../diagnostic/describe.js';
 import type { Finding } from '../diagnostic/finding.js';
 import { AssayError } from '../diagnostic/problem.js';
-import type { JobEvent, Summary } from './events.js';
+import type { Baseline } from '../findings/baseline.js';
+import { merge } from '../findings/merge.js';
+import { Severities } from '../findings/severities.js';
+import type { JobEvent, RuleResult, Summary } from './events.js';
 import { Secrets } from './secrets.js';
 
 const MAX_FINDINGS = 1000;
@@ -21,7 +25,9 @@ export class Job {
   readonly folder: string;
   readonly signal: AbortSignal;
   readonly trace: Trace | undefined;
-  readonly tally = { passed: 0, failed: 0, skipped: 0, errors: 0, warnings: 0 };
+  readonly tally = { passed: 0, failed: 0, skipped: 0, errors: 0, warnings: 0, accepted: 0 };
+  severities = new Severities();
+  private baseline: Baseline | undefined;
   private readonly causes = new Set<string>();
   private readonly deliver: (event: JobEvent) => void;
   /** Events that wait, behind the holds that came before them. */
@@ -42,9 +48,14 @@ export class Job {
     this.trace = options.trace ? trace : undefined;
   }
 
+  configure({ rules }: Config): void {
+    this.severities = new Severities(rules);
+  }
+
   emit(event: JobEvent): void {
     if (event.type === 'case-end') this.tally[event.case.status]++;
-    if (event.type === 'finding') this.tally[`${event.finding.severity}s`]++;
+    if (event.type === 'finding')
+      this.tally[event.finding.accepted ? 'accepted' : (`${event.finding.severity}s` as const)]++;
     if (event.type === 'wire' && this.heldCharacters > MAX_HELD_CHARACTERS) {
       const message = 'a part of the wire is not shown: too much came at once';
       if (!this.overflowing) this.held.push({ type: 'note', message });
@@ -83,13 +94,52 @@ export class Job {
     }
   }
 
-  /** Reports a finding, unless one with the same code and cause has been reported. */
+  /**
+   * Reports a finding that is no rule's verdict, unless one with the same code and cause has been
+   * reported. An error stays one whatever `rules` says, since the job has not done its work.
+   */
   find(finding: Finding, cause: string): void {
     const key = `${finding.code} ${cause}`;
     if (this.causes.has(key)) return;
     if (finding.severity === 'warning' && this.causes.size >= MAX_FINDINGS) return;
     this.causes.add(key);
-    this.emit({ type: 'finding', finding });
+    const rated = finding.severity === 'error' ? finding : this.severities.apply(finding);
+    if (rated) this.emit({ type: 'finding', finding: rated });
+  }
+
+  /** Reports what became of a rule on the server that the config calls `name`. */
+  rule(rule: RuleResult, name: string | undefined): void {
+    const decided = rule.status === 'passed' || rule.status === 'failed';
+    this.baseline?.took({ rule: rule.id, server: name, revision: rule.revision, decided });
+    this.emit({ type: 'rule', rule });
+  }
+
+  /** The findings of rules, each about one subject at most, under the user's severities and baseline. */
+  weigh(findings: readonly Finding[], name: string | undefined): Finding[] {
+    this.secrets.refresh();
+    return findings.flatMap((finding) => {
+      const rated = this.severities.apply(finding);
+      return rated ? (this.baseline?.mark(this.secrets.redactProblem(rated), name) ?? rated) : [];
+    });
+  }
+
+  /** Weighs them, and reports one finding for each cause. */
+  judge(findings: readonly Finding[], name: string | undefined): void {
+    const weighed = this.weigh(findings, name);
+    for (const finding of weighed) this.baseline?.saw(finding, name);
+    for (const finding of merge(weighed)) this.emit({ type: 'finding', finding });
+  }
+
+  /** Does `work` under a baseline. Only work that ran to its end can update it or find it stale. */
+  async under(terms: JobOptions['baseline'], work: () => Promise<void>): Promise<void> {
+    if (!terms) return work();
+    const { Baseline } = await import('../findings/baseline.js');
+    this.baseline = await Baseline.open(terms.file, this.folder, terms);
+    await work();
+    if (this.signal.aborted) return;
+    const { stale, note } = this.baseline.close();
+    for (const finding of stale) this.emit({ type: 'finding', finding });
+    if (note) this.emit({ type: 'note', message: note });
   }
 }
 
@@ -159,7 +209,8 @@ export async function* runJob(
     wake();
   });
   let [over, completed] = [false, false];
-  const working = work(job)
+  const working = job
+    .under(options.baseline, () => work(job))
     .then(() => void (completed = true))
     .catch((error: unknown) => {
       if (!(error instanceof AssayError)) throw error;

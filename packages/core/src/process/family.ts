@@ -7,6 +7,10 @@ export interface Member {
   readonly command: string;
 }
 
+export interface Relative extends Member {
+  readonly parent: number;
+}
+
 /** A started process and all that descends from it, as far as the system lets that be known. */
 export interface Family {
   /** How often to call `alive` so as to know a descendant before its parent dies. */
@@ -14,7 +18,7 @@ export interface Family {
   /** Looks again, and says whether any of them still runs. */
   alive(): boolean;
   /** Those that ran at the last look. */
-  members(): Member[];
+  members(): Relative[];
   signal(signal: 'SIGTERM' | 'SIGKILL'): void;
 }
 
@@ -47,9 +51,10 @@ export class PosixFamily implements Family {
     return false;
   }
 
-  members(): Member[] {
+  members(): Relative[] {
     return [...this.#members.values()].map((member) => ({
       pid: member.pid,
+      parent: member.parent,
       command: this.#table.commandLine(member),
     }));
   }
@@ -88,7 +93,7 @@ export class PosixFamily implements Family {
   }
 }
 
-function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+export function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
   } catch {

@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { pause, TIMED_OUT, within } from '../time/wait.js';
 import { drained } from './drained.js';
-import { familyOf, type Family, type Member } from './family.js';
+import { familyOf, send, type Family, type Member, type Relative } from './family.js';
 import { launchProcess, type Launch } from './launch.js';
 import { OutputLog } from './output-log.js';
 
@@ -100,6 +100,17 @@ export class ProcessTree {
     return this.#exit;
   }
 
+  /** The started process and its descendants, as they are now. On Windows, none are known. */
+  running(): Relative[] {
+    return this.#family.alive() ? this.#family.members() : [];
+  }
+
+  /** Sends SIGTERM to these members alone; without any, to the started process. */
+  terminate(members: readonly Member[]): void {
+    if (members.length === 0) this.#child.kill('SIGTERM');
+    for (const { pid } of members) send(pid, 'SIGTERM');
+  }
+
   /**
    * Ends the whole tree: closes stdin, then sends SIGTERM, then SIGKILL, waiting up to `stageMs`
    * between them. A later call joins the first, and cuts it short if it starts from SIGKILL.
@@ -113,7 +124,7 @@ export class ProcessTree {
     const orphans = new Map<number, Member>();
     const noteOrphans = (): void => {
       if (!this.#exit) return;
-      for (const member of this.#family.members()) orphans.set(member.pid, member);
+      for (const { pid, command } of this.#family.members()) orphans.set(pid, { pid, command });
     };
     this.#family.alive();
     if (from !== 'stdin') noteOrphans();

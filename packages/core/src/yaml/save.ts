@@ -17,3 +17,19 @@ export function saveFile(path: string, text: string): void {
     fs.rmSync(draft, { force: true });
   }
 }
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EACCES: 'permission denied',
+  EEXIST: 'a part of its path is a file',
+  EISDIR: 'it is a folder',
+  ENOSPC: 'the disk is full',
+  ENOTDIR: 'a part of its path is a file',
+  EPERM: 'permission denied',
+  EROFS: 'the disk is read-only',
+};
+
+/** What `saveFile` threw, in the user's words. */
+export function whyNotSaved(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? message;
+}

@@ -1,0 +1,93 @@
+import type { Relative } from '../../../process/family.js';
+import type { ProcessTree } from '../../../process/tree.js';
+import { pause } from '../../../time/wait.js';
+import type { Exam } from '../../exam.js';
+import { observation } from '../../observation.js';
+import { isToolchainDaemon, serverLine } from './launchers.js';
+
+/** Longer than clients wait, so that a clean exit on a busy machine is not taken for none. */
+const EXIT_MS = 3000;
+/** For a server that has had that long already to tidy up. */
+const SECOND_EXIT_MS = 2000;
+
+/** What came of telling the server to end. */
+export interface Ending {
+  readonly waitedMs: number;
+  /** Whether the server itself still ran after that time. */
+  readonly lingered: boolean;
+  /** What it had started and left running. */
+  readonly orphans: readonly Relative[];
+  readonly stderr?: string;
+}
+
+/** As a client ends a stdio server: stdin is closed, and SIGTERM follows if that does not do. */
+export const onStdinClosed = slowOnlyOnce('process/stdin-exit', async (exam) => {
+  const tree = await disconnected(exam);
+  tree.running();
+  tree.stdin.end();
+  const first = await watch(exam, tree, [], EXIT_MS);
+  const isSignalled = first.lingered && process.platform !== 'win32';
+  return { first, second: isSignalled ? await terminate(exam, tree, SECOND_EXIT_MS) : undefined };
+});
+
+/** With stdin still open. */
+export const onSigterm = slowOnlyOnce('process/sigterm-exit', async (exam) => ({
+  first: await terminate(exam, await disconnected(exam), EXIT_MS, exam.target.url !== undefined),
+}));
+
+interface Endings {
+  readonly first: Ending;
+  readonly second?: Ending;
+}
+
+/** A wait that has run out is not sat through again for each revision of the same server. */
+function slowOnlyOnce(
+  owner: string,
+  end: (exam: Exam) => Promise<Endings>,
+): (exam: Exam) => Promise<Endings> {
+  const slow = new WeakMap<object, Endings>();
+  return observation(owner, async (exam) => {
+    const { casebook } = exam.examinee.parts;
+    const endings = slow.get(casebook) ?? (await end(exam));
+    if (endings.first.lingered || endings.first.orphans.length > 0) slow.set(casebook, endings);
+    return endings;
+  });
+}
+
+/** The server's process, with no stream left open that a clean shutdown would wait for. */
+async function disconnected(exam: Exam): Promise<ProcessTree> {
+  if (!exam.target.command) exam.skip('the server was already running');
+  const { connection } = await exam.client();
+  exam.spoil();
+  await connection.close();
+  return connection.tree ?? exam.skip('the server was already running');
+}
+
+function terminate(exam: Exam, tree: ProcessTree, ms: number, whole = true): Promise<Ending> {
+  const line = serverLine(tree.pid, tree.running());
+  tree.terminate(line);
+  return watch(exam, tree, line, ms, whole);
+}
+
+/** Waits for the server's `line` of processes to end and, if `whole`, for all that it started. */
+async function watch(
+  exam: Exam,
+  tree: ProcessTree,
+  line: readonly Relative[],
+  ms: number,
+  whole = true,
+): Promise<Ending> {
+  const { signal } = exam.examinee.parts.job;
+  const waitedMs = Math.max(ms, exam.target.stopTimeoutMs);
+  const deadline = performance.now() + waitedMs;
+  for (let wait = 2; ; wait = Math.min(wait * 2, 50)) {
+    const isLate = performance.now() >= deadline;
+    await pause(wait, signal);
+    if (signal.aborted) exam.skip('the check was interrupted');
+    const running = tree.running().filter((member) => !isToolchainDaemon(member));
+    const lingered = !tree.exit || running.some(({ pid }) => line.some((it) => it.pid === pid));
+    const orphans = lingered || !whole ? [] : running;
+    if (isLate || (!lingered && orphans.length === 0))
+      return { waitedMs, lingered, orphans, stderr: tree.log.tail() };
+  }
+}

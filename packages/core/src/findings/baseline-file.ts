@@ -1,0 +1,144 @@
+import { existsSync } from 'node:fs';
+import { AssayError, type Problem } from '../diagnostic/problem.js';
+import { parseJson } from '../json/text.js';
+import { isObject, type Json } from '../json/value.js';
+import { Complaints } from '../yaml/complaints.js';
+import { decode, normalise } from '../yaml/encoding.js';
+import { readBytes } from '../yaml/file.js';
+import { anyJson, listOf, record, text } from '../yaml/form.js';
+import { parseYaml } from '../yaml/read.js';
+import { Reading } from '../yaml/reading.js';
+import { saveFile, whyNotSaved } from '../yaml/save.js';
+import { positionIn } from '../yaml/section.js';
+
+const VERSION = 1;
+const MEND = 'mend it, or delete it and make it anew with --update-baseline';
+
+/** An accepted finding. It is known by its rule, server, cause and subjects. */
+export interface Entry {
+  readonly rule: string;
+  /** Without one, it holds for every server. */
+  readonly server?: string;
+  readonly cause?: string;
+  readonly subjects?: readonly string[];
+  /** Where it was seen: only a check of these can show that it has gone. */
+  readonly revisions?: readonly string[];
+  readonly message?: string;
+  readonly reason?: string;
+}
+
+const name = { ...text, fits: (tree: unknown) => typeof tree === 'string' };
+
+const entryForm = record({
+  rule: { form: name, about: "The rule's id", required: true },
+  server: { form: name, about: "The server's name in the config" },
+  cause: { form: name, about: "What tells the rule's findings apart" },
+  subjects: { form: listOf(name), about: 'The tools and other things that have the fault' },
+  revisions: { form: listOf(name), about: 'Where it was seen' },
+  message: { form: name, about: 'What was found, for readers' },
+  reason: { form: name, about: 'Why it is accepted' },
+});
+
+const baselineForm = record({
+  version: { form: anyJson, about: 'The version of this format', required: true },
+  accepted: { form: listOf(entryForm), about: 'The accepted findings', required: true },
+});
+
+export interface BaselineFile {
+  readonly entries: readonly Entry[];
+  /** Keeps the line ends, the indentation, and the keys that hold notes. */
+  save(entries: readonly Entry[]): void;
+}
+
+/** A file that is `optional` may be missing or empty. */
+export async function openBaselineFile(
+  path: string,
+  file: string,
+  { optional = false } = {},
+): Promise<BaselineFile> {
+  const isThere = existsSync(path);
+  if (!isThere && !optional) {
+    const message = `there is no baseline ${file}`;
+    refuse({ code: 'path-not-found', message, hint: 'add --update-baseline to make it' });
+  }
+  const bytes = isThere ? await readBytes(path, file) : Buffer.alloc(0);
+  const written = Buffer.isBuffer(bytes) ? decode(bytes, file) : bytes;
+  if (typeof written !== 'string') refuse(written);
+  const isNew = optional && written.trim() === '';
+  const content = isNew ? { version: VERSION, accepted: [] } : await read(normalise(written), file);
+
+  return {
+    entries: content.accepted,
+    save(entries) {
+      const accepted = entries.toSorted((a, b) => compare(keyOf(a), keyOf(b)));
+      if (!isNew && JSON.stringify(accepted) === JSON.stringify(content.accepted)) return;
+      const indent = /\n([ \t]+)"/.exec(written)?.[1] ?? 2;
+      const json = `${JSON.stringify({ ...content, accepted }, null, indent)}\n`;
+      try {
+        saveFile(path, written.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json);
+      } catch (error) {
+        const message = `cannot write the baseline ${file}: ${whyNotSaved(error)}`;
+        refuse({ code: 'baseline-not-written', message, hint: 'give --baseline another file' });
+      }
+    },
+  };
+}
+
+const keyOf = ({ rule, server = '', cause = '', subjects = [] }: Entry): string =>
+  [rule, server, cause, ...subjects].join('\0');
+
+/** By code unit, so that the order is the same in every locale. */
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+async function read(source: string, file: string): Promise<{ accepted: Entry[] }> {
+  const parsed = parseJson(source);
+  if (!parsed.ok) refuse(notJson(source, file, parsed.message));
+  const { value } = parsed;
+  const version = isObject(value) ? value.version : undefined;
+  if (typeof version === 'number' && version > VERSION) {
+    const message = `the baseline ${file} has version ${version}, and only ${VERSION} is known`;
+    refuse({ code: 'newer-baseline', message, hint: 'update mcp-assay' });
+  }
+  if (version !== VERSION || !isObject(value) || !('accepted' in value)) {
+    const message = `${file} is no baseline: it needs "version": ${VERSION} and "accepted"`;
+    refuse({ code: 'invalid-baseline', message, hint: 'give --baseline a file of its own' });
+  }
+  await refuseMistakes(value, source, file);
+  return value as unknown as { accepted: Entry[] };
+}
+
+async function refuseMistakes(value: Json, source: string, file: string): Promise<void> {
+  const found: Problem[] = [];
+  new Reading((_, problem) => found.push(problem)).read(baselineForm, value, []);
+  if (found.length === 0) return;
+  // JSON is YAML, whose parser knows positions.
+  const [document] = (await parseYaml(source.replaceAll('\t', ' '), file)).documents;
+  if (!document) refuse(found.map((it) => ({ ...it, message: `${file}: ${it.message}` })));
+  const complaints = new Complaints();
+  new Reading(complaints.about(document)).read(baselineForm, value, []);
+  refuse(await complaints.located());
+}
+
+function notJson(source: string, file: string, why: string): Problem {
+  const code = 'invalid-baseline';
+  const at = (offset: number): Problem['position'] =>
+    positionIn({ file, text: source, firstLine: 1 }, offset);
+  if (source.trim() === '') return { code, message: `the baseline ${file} is empty`, hint: MEND };
+  const conflict = source.search(/^<{7} /m);
+  if (conflict !== -1)
+    return {
+      code,
+      message: 'the baseline has a merge conflict',
+      position: at(conflict),
+      hint: MEND,
+    };
+  const comma = source.search(/,\s*[\]}]\s*,?\s*$/m);
+  const offset = comma === -1 ? Number(/at position (\d+)/.exec(why)?.[1]) : comma;
+  return Number.isNaN(offset)
+    ? { code, message: `the baseline ${file} is not valid JSON`, hint: MEND }
+    : { code, message: 'the baseline is not valid JSON', position: at(offset), hint: MEND };
+}
+
+function refuse(problems: Problem | Problem[]): never {
+  throw new AssayError('input', problems);
+}

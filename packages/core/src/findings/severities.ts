@@ -1,0 +1,43 @@
+import type { Finding, Severity } from '../diagnostic/finding.js';
+import { AssayError } from '../diagnostic/problem.js';
+import { Complaints } from '../yaml/complaints.js';
+import type { YamlDocument } from '../yaml/document.js';
+import { namesRule, unknownRule } from './rule-names.js';
+
+/** The `rules` of an `assay.yaml`. */
+export interface RuleSettings {
+  readonly levels: Readonly<Record<string, Severity | 'off'>>;
+  readonly document: YamlDocument;
+}
+
+/** What the user has made of each rule's severity. */
+export class Severities {
+  private readonly settings: RuleSettings | undefined;
+
+  constructor(settings?: RuleSettings) {
+    this.settings = settings;
+  }
+
+  /** A rule's own entry counts before its group's, in whichever order they are written. */
+  of(id: string): Severity | 'off' | undefined {
+    const entries = Object.entries(this.settings?.levels ?? {});
+    const own = entries.find(([word]) => word === id);
+    return (own ?? entries.findLast(([word]) => namesRule(word, id)))?.[1];
+  }
+
+  /** Nothing if its rule is off. */
+  apply(finding: Finding): Finding | undefined {
+    const severity = this.of(finding.code) ?? finding.severity;
+    return severity === 'off' ? undefined : { ...finding, severity };
+  }
+
+  async refuseUnknown(ids: readonly string[]): Promise<void> {
+    if (!this.settings) return;
+    const complaints = new Complaints();
+    for (const word of Object.keys(this.settings.levels)) {
+      const problem = unknownRule(word, ids);
+      if (problem) complaints.add(this.settings.document, ['rules', word], problem, 'key');
+    }
+    if (complaints.count > 0) throw new AssayError('input', await complaints.located());
+  }
+}
