@@ -1,0 +1,65 @@
+import { isRefusal } from '../../../client/http-status.js';
+import { formatPath, valueAt } from '../../../json/value.js';
+import { describeError } from '../../../protocol/message.js';
+import { checkServerMessage } from '../../../protocol/shapes/check.js';
+import type { Rule } from '../../rule.js';
+import { answers, orNothing } from './answers.js';
+import { reactions } from './malformed-input.js';
+
+const DEFINED = [-32700, -32600, -32601, -32602, -32603, -32020, -32021, -32022];
+
+export const errorObject: Rule = {
+  id: 'jsonrpc/error-object',
+  about: 'every error has an integer code and a message',
+  fix: 'send errors as {"code": INTEGER, "message": STRING}',
+  claims: ({ code, path = '' }) =>
+    code === 'protocol/message-shape' && /^error(\.code|\.message)?$/.test(path),
+  async examine(exam) {
+    // The wire watch passes over what comes back for malformed input.
+    for (const { what, replies, head, exchange } of await orNothing(reactions(exam))) {
+      if (exam.isBroken(exam.ruleId) || isRefusal(head)) continue;
+      const faults = replies.flatMap((reply) => checkServerMessage(exam.revision, reply));
+      const fault = faults.find(({ path }) => path[0] === 'error');
+      if (fault)
+        exam.fail({
+          message: `the error for ${what} is not valid: ${fault.message}`,
+          path: formatPath(fault.path),
+          exchange,
+        });
+    }
+  },
+};
+
+export const reservedCodes: Rule = {
+  id: 'jsonrpc/reserved-codes',
+  about: 'errors use no reserved or retired code',
+  fix: 'use a standard code, or one outside -32768 to -32000',
+  async examine(exam) {
+    const unjudged = (await orNothing(reactions(exam))).filter(({ kind }) => kind === undefined);
+    const errors = [
+      ...(await answers(exam)).map(({ method, error, exchange }) => ({
+        what: method,
+        error,
+        exchange,
+      })),
+      ...unjudged.map(({ what, replies, exchange }) => ({
+        what,
+        error: replies[0]?.error,
+        exchange,
+      })),
+    ].filter(({ error }) => error !== undefined);
+    if (errors.length === 0) exam.skip('the server sent no error to look at');
+    for (const { what, error = null, exchange } of errors) {
+      const code = valueAt(error, 'code');
+      if (typeof code !== 'number' || DEFINED.includes(code)) continue;
+      if (code < -32768 || (code > -32020 && code !== -32002)) continue;
+      const owner = code < -32099 ? 'JSON-RPC' : 'MCP';
+      exam.report({
+        message: `${what} got ${describeError(error)}, a code that ${owner} reserves`,
+        requirement: owner === 'MCP' ? undefined : 'jsonrpc-own-codes',
+        cause: String(code),
+        exchange,
+      });
+    }
+  },
+};

@@ -1,0 +1,64 @@
+import { isInteger, valueAt } from '../../../json/value.js';
+import { describeError } from '../../../protocol/message.js';
+import type { Exam } from '../../exam.js';
+import type { Rule } from '../../rule.js';
+import { isSilent, reactions, type Reaction } from './malformed-input.js';
+import { SOUND_RESPONSES } from './plain-request.js';
+
+/** Many servers parse and validate in one go, and cannot tell which of these it was. */
+const INVALID = [-32600, -32700, -32602, -32601, -32020];
+
+function expectRefusal(
+  exam: Exam,
+  { what, replies: [reply], exchange }: Reaction,
+  codes: readonly number[],
+): void {
+  if (reply?.result !== undefined)
+    exam.fail({ message: `${what} got a result, not error ${codes[0]}`, exchange });
+  const code = valueAt(reply, 'error', 'code');
+  if (isInteger(code) && !codes.includes(Number(code)))
+    exam.fail({
+      message: `${what} got ${describeError(reply?.error ?? null)}, not ${codes[0]}`,
+      exchange,
+    });
+}
+
+export const survivesMalformed: Rule = {
+  id: 'jsonrpc/survives-malformed',
+  about: 'the server still works after malformed input',
+  fix: 'catch what goes wrong with one message, answer it with an error, and go on to the next',
+  async examine(exam) {
+    await reactions(exam);
+  },
+};
+
+export const parseError: Rule = {
+  id: 'jsonrpc/parse-error',
+  about: 'input that is not JSON gets error -32700',
+  fix: 'answer it with error -32700 and the id null',
+  needs: SOUND_RESPONSES,
+  async examine(exam) {
+    for (const reaction of await reactions(exam)) {
+      const { kind, what, exchange } = reaction;
+      if (kind !== 'unparsable') continue;
+      if (isSilent(reaction))
+        exam.fail({
+          message: `${what} got no response, where JSON-RPC has error -32700`,
+          exchange,
+        });
+      expectRefusal(exam, reaction, [-32700]);
+    }
+  },
+};
+
+export const invalidRequest: Rule = {
+  id: 'jsonrpc/invalid-request',
+  about: 'JSON that is no valid request is not served, and an error for it is -32600',
+  fix: 'check "jsonrpc", "method" and "id" before dispatching, and answer with error -32600',
+  needs: SOUND_RESPONSES,
+  async examine(exam) {
+    for (const reaction of await reactions(exam)) {
+      if (reaction.kind === 'invalid') expectRefusal(exam, reaction, INVALID);
+    }
+  },
+};

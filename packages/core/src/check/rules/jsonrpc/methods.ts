@@ -1,0 +1,75 @@
+import { isRefusal } from '../../../client/http-status.js';
+import { show } from '../../../diagnostic/describe.js';
+import { isInteger, isObject, valueAt } from '../../../json/value.js';
+import { describeError } from '../../../protocol/message.js';
+import { heartbeat } from '../../heartbeat.js';
+import { provoke } from '../../provoke.js';
+import { NotChecked, type Rule } from '../../rule.js';
+
+const METHOD_NOT_FOUND = -32601;
+/** The second is a member of every JavaScript object, and so of a careless table of handlers. */
+const UNKNOWN_METHODS = ['example/no-such-method', 'toString'];
+
+export const ping: Rule = {
+  id: 'jsonrpc/ping',
+  about: 'ping gets an empty result',
+  fix: 'answer ping with the result {}',
+  async examine(exam) {
+    const { result, error, exchange } = await exam.ask('ping');
+    if (error !== undefined) exam.fail({ message: `ping got ${describeError(error)}`, exchange });
+    if (isObject(result) && Object.keys(result).some((key) => key !== '_meta'))
+      exam.fail({ message: `ping got ${show(result)}, not an empty result`, exchange });
+  },
+};
+
+export const unknownMethod: Rule = {
+  id: 'jsonrpc/unknown-method',
+  about: 'an unknown method gets error -32601',
+  fix: 'answer every request that has no handler with error -32601',
+  async examine(exam) {
+    for (const method of UNKNOWN_METHODS) {
+      const { result, error, problem, exchange } = await exam.ask(method, undefined, {
+        tolerate: ['http-status'],
+      });
+      const sent = `the unknown method ${method}`;
+      if (result !== undefined)
+        exam.fail({ message: `${sent} got the result ${show(result)}`, exchange });
+      const code = valueAt(error, 'code');
+      // A code that is no integer is the finding of jsonrpc/error-object.
+      if (!problem && (code === METHOD_NOT_FOUND || !isInteger(code))) continue;
+      const outcome = problem
+        ? `no JSON-RPC error: ${problem.message}`
+        : `${describeError(error ?? null)}, not ${METHOD_NOT_FOUND}`;
+      exam.fail({
+        message: `${sent} got ${outcome}`,
+        requirement: 'jsonrpc-method-not-found',
+        exchange,
+      });
+    }
+  },
+};
+
+export const notifications: Rule = {
+  id: 'jsonrpc/notifications',
+  about: 'a notification gets no response, even an unknown one',
+  fix: 'send nothing back for a message that has no id, not even an error',
+  needs: ['jsonrpc/unasked-response'],
+  async examine(exam) {
+    const params = (await exam.client()).dress(undefined);
+    const { method: known } = await heartbeat(exam);
+    for (const method of ['notifications/example/unknown', known]) {
+      const what = method === known ? `${method} without an id` : `the notification ${method}`;
+      const notification = { jsonrpc: '2.0', method, ...(params !== undefined && { params }) };
+      const {
+        replies: [reply],
+        head,
+        exchange,
+      } = await provoke(exam, what, notification, { trailingMs: 30 });
+      // Over HTTP, a server may turn a notification down, and say why.
+      if (reply && !isRefusal(head))
+        exam.fail({ message: `${what} got the response ${show(reply)}`, exchange });
+      if (exam.isBroken('jsonrpc/unasked-response'))
+        throw new NotChecked(`${what} drew a stray response`, 'jsonrpc/unasked-response');
+    }
+  },
+};
