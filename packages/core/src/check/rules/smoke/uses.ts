@@ -22,7 +22,7 @@ function reportRefusal(exam: Exam, subject: string, asked: Asked, requirement?: 
   exam.report({
     message: `${subject} is listed, but ${methodOf(sent.message)} got ${describeError(error)}`,
     ...(isUnserved ? { cause: 'unserved' } : { cause: 'refused', requirement }),
-    sent: summarise(sent.message),
+    sent: summarise(sent.message ?? null),
     subject,
     exchange,
   });

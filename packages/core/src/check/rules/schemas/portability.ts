@@ -1,0 +1,115 @@
+import { show } from '../../../diagnostic/describe.js';
+import {
+  MAX_NESTING,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../../../json/value.js';
+import type { Rule } from '../../rule.js';
+import { aboutSchema, declaredSchemas } from './declared.js';
+
+interface Objection {
+  /** Completes "the inputSchema of NAME …". */
+  readonly what: string;
+  readonly path: Path;
+}
+
+/** A rule against something that is valid JSON Schema, but that real clients refuse in an input. */
+function portability(
+  rule: Pick<Rule, 'id' | 'about' | 'fix'>,
+  objections: (schema: JsonObject) => Objection[],
+): Rule {
+  return {
+    ...rule,
+    async examine(exam) {
+      for (const declared of await declaredSchemas(exam, 'inputSchema')) {
+        const [first] = objections(declared.schema);
+        if (first) exam.report(aboutSchema(declared, first.what, first.path));
+      }
+    },
+  };
+}
+
+const COMBINERS = ['anyOf', 'oneOf', 'allOf'];
+
+/** The subschemas that describe an argument or a part of one. */
+function* partsOf(schema: Json | undefined, path: Path = []): Generator<[JsonObject, Path]> {
+  if (!isObject(schema) || path.length > MAX_NESTING) return;
+  yield [schema, path];
+  for (const key of ['items', 'additionalProperties']) yield* partsOf(schema[key], [...path, key]);
+  for (const key of ['properties', '$defs', 'definitions', 'prefixItems', ...COMBINERS]) {
+    const held = schema[key];
+    if (typeof held !== 'object' || held === null) continue;
+    for (const [name, part] of Array.isArray(held) ? held.entries() : Object.entries(held))
+      yield* partsOf(part, [...path, key, name]);
+  }
+}
+
+const namesIn = ({ properties }: JsonObject): string[] =>
+  isObject(properties) ? Object.keys(properties) : [];
+
+export const topLevelUnion = portability(
+  {
+    id: 'schemas/top-level-union',
+    about: 'no inputSchema has anyOf, oneOf or allOf at its top',
+    fix: 'list all the properties in one object and check their combinations in the tool, or split the tool',
+  },
+  (schema) =>
+    COMBINERS.filter((key) => key in schema).map((key) => ({
+      what: `has ${key} at its top, for which some clients refuse every tool`,
+      path: [key],
+    })),
+);
+
+export const arrayItems = portability(
+  {
+    id: 'schemas/array-items',
+    about: 'every array in an inputSchema says what its items are',
+    fix: 'add "items" with the schema of one item',
+  },
+  (schema) =>
+    [...partsOf(schema)]
+      .filter(([part]) => [part.type].flat().includes('array') && !('items' in part))
+      .filter(([part]) => !['$ref', ...COMBINERS].some((key) => key in part))
+      .map(([, path]) => ({ what: 'has an array without items, which some clients refuse', path })),
+);
+
+export const propertyNames = portability(
+  {
+    id: 'schemas/property-names',
+    about: 'the names of arguments are short and plain',
+    fix: 'use at most 64 letters, digits, underscores, dots and hyphens',
+  },
+  (schema) =>
+    namesIn(schema)
+      .filter((name) => !/^[\w.-]{1,64}$/.test(name))
+      .map((name) => ({
+        what: `names an argument ${show(name)}, for which some clients refuse every tool`,
+        path: ['properties', name],
+      })),
+);
+
+/** Whether a schema's properties may be declared in another one. */
+const isPartial = ([part, path]: [JsonObject, Path]): boolean =>
+  ['$ref', 'patternProperties', ...COMBINERS].some((key) => key in part) ||
+  (COMBINERS.includes(String(path.at(-2))) && typeof path.at(-1) === 'number');
+
+export const requiredNames = portability(
+  {
+    id: 'schemas/required-names',
+    about: 'every required name is one of the properties',
+    fix: 'describe the name under properties, or take it out of required',
+  },
+  (schema) =>
+    [...partsOf(schema)]
+      .filter((entry) => !isPartial(entry))
+      .flatMap(([part, path]) =>
+        (Array.isArray(part.required) ? part.required : [])
+          .filter((name) => typeof name === 'string' && !namesIn(part).includes(name))
+          .map((name) => ({
+            what: `requires ${show(name)}, which is none of its properties`,
+            path: [...path, 'required'],
+          })),
+      ),
+);

@@ -1,0 +1,70 @@
+import type { Finding } from '../../../diagnostic/finding.js';
+import { namedTools } from '../../catalogue.js';
+import type { Exam } from '../../exam.js';
+import type { Rule } from '../../rule.js';
+import { aboutSchema, refusedSchemas } from './declared.js';
+
+/** The rest of the path, if the wire watch has objected to a tool's schema. */
+const placeIn = ({ code, path = '' }: Finding): string | undefined =>
+  code === 'protocol/message-shape'
+    ? /^result\.tools\[\d+]\.(?:in|out)putSchema(.*)/.exec(path)?.[1]
+    : undefined;
+
+export const rootType: Rule = {
+  id: 'schemas/root-type',
+  about: "a tool's schemas have the type object at their root",
+  fix: 'give the schema "type": "object", even if the tool takes no arguments',
+  claims: (fault) => ['', '.type'].includes(placeIn(fault) ?? '-'),
+  async examine(exam) {
+    await namedTools(exam);
+  },
+};
+
+async function skipIfUnread(exam: Exam): Promise<void> {
+  const unread = (await refusedSchemas(exam)).filter(({ reason }) =>
+    ['unknown-dialect', 'too-large'].includes(reason),
+  );
+  const [first] = unread;
+  if (!first) return;
+  const more = unread.length > 1 ? ` (and ${unread.length - 1} more)` : '';
+  exam.skip(aboutSchema(first, `could not be read${more}: ${first.message}`).message);
+}
+
+export const valid: Rule = {
+  id: 'schemas/valid',
+  about: "a tool's schemas are valid in their dialect",
+  fix: 'mend the schema, or name the dialect that it is written in with $schema',
+  claims: (fault) => placeIn(fault) !== undefined,
+  async examine(exam) {
+    const hasShapeFault = exam.isBroken(exam.ruleId);
+    for (const refused of await refusedSchemas(exam)) {
+      const { reason, message, path = [] } = refused;
+      const isShape = ['required', 'properties', '$schema'].includes(String(path[0]));
+      if (reason !== 'invalid' || (hasShapeFault && isShape && path.length <= 2)) continue;
+      const isPattern = message.includes('not an ECMAScript regular expression');
+      exam.report({
+        ...aboutSchema(refused, `is invalid: ${message}`, path),
+        ...(isPattern && { requirement: 'schema-pattern-syntax', cause: 'pattern' }),
+      });
+    }
+    await skipIfUnread(exam);
+  },
+};
+
+export const references: Rule = {
+  id: 'schemas/references',
+  about: "every $ref in a tool's schemas leads to a part of the same schema",
+  fix: "put what is referred to under the schema's own $defs",
+  async examine(exam) {
+    const all = await refusedSchemas(exam);
+    for (const refused of all.filter(({ reason }) => reason === 'unresolved-ref')) {
+      const { message, path } = refused;
+      const isElsewhere = /^the reference "[a-z][\w+.-]*:/i.test(message);
+      exam.report({
+        ...aboutSchema(refused, `cannot be used: ${message}`, path),
+        ...(isElsewhere && { requirement: 'schema-self-contained', cause: 'elsewhere' }),
+      });
+    }
+    await skipIfUnread(exam);
+  },
+};

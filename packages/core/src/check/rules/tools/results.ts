@@ -1,0 +1,147 @@
+import { show } from '../../../diagnostic/describe.js';
+import { parseJson } from '../../../json/text.js';
+import {
+  formatPath,
+  isObject,
+  sameJson,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../../json/value.js';
+import { toolCalls, type ToolCall } from '../../calls.js';
+import type { Exam } from '../../exam.js';
+import type { Rule } from '../../rule.js';
+import { compileFor } from '../schemas/declared.js';
+import { NO_CALL, aboutCall, succeeded } from './retry.js';
+
+function blocksOf({ asked }: ToolCall): JsonObject[] {
+  const content = valueAt(asked.result, 'content');
+  return Array.isArray(content) ? content.filter(isObject) : [];
+}
+
+async function callsWith(
+  exam: Exam,
+  what: string,
+  has: (call: ToolCall) => boolean,
+): Promise<ToolCall[]> {
+  const all = await toolCalls(exam);
+  const calls = all.filter(has);
+  if (calls.length > 0) return calls;
+  return exam.skip(all.length === 0 ? NO_CALL : `no tool that was called gave ${what}`);
+}
+
+export const content: Rule = {
+  id: 'tools/content',
+  about: "a tool's result is a list of content blocks that its revision knows",
+  fix: 'return content as a list of text, image, audio or resource blocks, with binary data in base64',
+  claims: ({ code, path = '', subjects }) =>
+    code === 'protocol/message-shape' &&
+    subjects?.[0] === 'tools/call' &&
+    /^result\.(content|isError)\b/.test(path),
+  async examine(exam) {
+    await callsWith(exam, 'a result', ({ asked }) => asked.result !== undefined);
+  },
+};
+
+const isMedia = ({ type }: JsonObject): boolean => type === 'image' || type === 'audio';
+
+export const mediaType: Rule = {
+  id: 'tools/media-type',
+  about: 'an image or audio block has a MIME type',
+  fix: 'give the type of the data, such as image/png or audio/wav',
+  async examine(exam) {
+    for (const call of await callsWith(exam, 'an image or audio', (each) =>
+      blocksOf(each).some(isMedia),
+    )) {
+      for (const { type, mimeType } of blocksOf(call).filter(isMedia)) {
+        if (typeof mimeType !== 'string' || /^(?!text\/)[\w.+-]+\/[\w.+-]+\s*(;|$)/i.test(mimeType))
+          continue;
+        const message = `${call.tool.name} gave an ${String(type)} block the mimeType ${show(mimeType)}`;
+        exam.report({ ...aboutCall(call.asked), message });
+      }
+    }
+  },
+};
+
+export const embeddedResources: Rule = {
+  id: 'tools/embedded-resources',
+  about: 'a server whose tools embed resources declares resources',
+  fix: 'declare and serve resources, or return a text or image block',
+  async examine(exam) {
+    const calls = await callsWith(exam, 'an embedded resource', (call) =>
+      blocksOf(call).some(({ type }) => type === 'resource'),
+    );
+    if ((await exam.client()).declares('resources') !== undefined) return;
+    for (const { tool, asked } of calls) {
+      const message = `${tool.name} embeds a resource, but the server does not declare resources`;
+      exam.report({ ...aboutCall(asked), message });
+    }
+  },
+};
+
+/** Whether a client that reads only the blocks gets the same data. */
+function hasTwin(structured: Json, blocks: JsonObject[]): boolean {
+  const texts = blocks.flatMap(({ text }) => (typeof text === 'string' ? text : []));
+  const values = texts.map((text) => {
+    const parsed = parseJson(text);
+    return parsed.ok ? parsed.value : text;
+  });
+  if (values.some((value) => sameJson(value, structured))) return true;
+  // SDKs wrap a value that is no map in one key, and write the bare value or its items as blocks.
+  const parts = isObject(structured) ? Object.values(structured) : [structured];
+  const forms = [...texts, ...values, texts, values, blocks, ...(blocks.length > 0 ? [] : [null])];
+  return parts.length === 1 && forms.some((form) => sameJson(form, parts[0]));
+}
+
+export const structuredText: Rule = {
+  id: 'tools/structured-text',
+  about: 'structured content also comes as JSON in a text block',
+  fix: 'add a text block with the same value as JSON, for clients that read only content',
+  needs: ['tools/content', 'tools/output-schema'],
+  async examine(exam) {
+    const structuredIn = ({ asked }: ToolCall): Json | undefined =>
+      (succeeded(asked) ? valueAt(asked.result, 'structuredContent') : undefined) ?? undefined;
+    for (const call of await callsWith(
+      exam,
+      'structured content',
+      (each) => structuredIn(each) !== undefined,
+    )) {
+      if (hasTwin(structuredIn(call) ?? null, blocksOf(call))) continue;
+      const message = `no text block in the result of ${call.tool.name} has its structuredContent as JSON`;
+      exam.report({ ...aboutCall(call.asked), message });
+    }
+  },
+};
+
+export const outputSchema: Rule = {
+  id: 'tools/output-schema',
+  about: 'a tool with an outputSchema gives structured content that fits it',
+  fix: 'return structuredContent that fits the outputSchema, or change the schema',
+  async examine(exam) {
+    const calls = await callsWith(
+      exam,
+      'a result under an outputSchema',
+      ({ tool, asked }) => isObject(tool.outputSchema) && succeeded(asked),
+    );
+    let undecided: string | undefined;
+    // The wire watch reports the same, but it forgets the tools when their list changes.
+    for (const { tool, asked } of calls) {
+      const { name } = tool;
+      const value = valueAt(asked.result, 'structuredContent');
+      const compiled = compileFor(exam, tool.outputSchema as JsonObject);
+      const [fault] = compiled.ok && value !== undefined ? compiled.validate(value) : [];
+      const why = value === undefined ? 'it has no structuredContent' : fault?.message;
+      if (!compiled.ok) undecided = `the outputSchema of ${name} cannot be used`;
+      if (fault?.undecided) undecided = `the result of ${name} ${fault.message}`;
+      else if (why !== undefined) {
+        exam.report({
+          ...aboutCall(asked),
+          message: `the result of ${name} breaks its outputSchema: ${why}`,
+          path: formatPath(fault ? ['result', 'structuredContent', ...fault.path] : ['result']),
+          cause: name,
+        });
+      }
+    }
+    if (undecided) exam.skip(undecided);
+  },
+};
