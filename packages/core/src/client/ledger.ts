@@ -84,6 +84,10 @@ export class Ledger {
     return this.open.has(key);
   }
 
+  openRequests(): JsonObject[] {
+    return [...this.open.values()].flat().map(({ request }) => request);
+  }
+
   /** Whether an error without an id may still come for `sent`. */
   mayRefuse(sent: Sent): boolean {
     return this.doubts.includes(sent);

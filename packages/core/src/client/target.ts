@@ -1,4 +1,5 @@
 import type { Finding } from '../diagnostic/finding.js';
+import type { JsonObject } from '../json/value.js';
 import type { Revision } from '../protocol/revisions.js';
 import type { Headers, TransportName } from '../transport/transport.js';
 import type { Trace } from './wire.js';
@@ -33,6 +34,21 @@ export interface Renewal {
   headers(gone?: AbortSignal): Promise<Headers>;
 }
 
+/** A message from the server, and how things stood when it came. */
+export interface Hearing {
+  readonly message: JsonObject;
+  readonly size: number;
+  readonly revision: Revision;
+  /** The same object for all that came on one connection. */
+  readonly line: object;
+  /** The request that it answers. */
+  readonly answers?: JsonObject;
+  /** The request in whose HTTP reply it came. */
+  readonly on?: JsonObject;
+  /** The requests that were still without a response. */
+  readonly open: readonly JsonObject[];
+}
+
 /** Whoever uses a server, as the client layer sees them. */
 export interface Observer {
   readonly signal: AbortSignal;
@@ -42,4 +58,6 @@ export interface Observer {
    * in detail.
    */
   fault(finding: Finding, cause: string): void;
+  /** Told of every request and notification, and of every response that answers something. */
+  hear?(hearing: Hearing): void;
 }

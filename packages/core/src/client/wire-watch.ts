@@ -81,6 +81,7 @@ export class WireWatch {
     if (typeof message.method === 'string') {
       if (!flawed) this.shapes.see(this.assumed, message);
       const arrival = this.inbox.add(message, size);
+      this.tell(message, size, on);
       if (message.id !== undefined) this.listener.asked(arrival);
       return;
     }
@@ -91,6 +92,7 @@ export class WireWatch {
     const call = key === undefined || foreign ? undefined : this.ledger.answer(key, message);
     if (call) {
       this.learnRevision(call, message);
+      this.tell(message, size, on, call.request);
       if (!flawed && !call.sent.doubtful)
         this.shapes.see(this.revisionOf(call), message, call.request);
       return this.listener.answered(call);
@@ -102,6 +104,18 @@ export class WireWatch {
     const why = this.whyStray(message, key);
     if (why !== 'second') this.botched++;
     this.report(strayFault(this.assumed, message, why));
+  }
+
+  private tell(message: JsonObject, size: number, on?: Sent, answers?: JsonObject): void {
+    this.observer.hear?.({
+      message,
+      size,
+      answers,
+      revision: this.assumed,
+      line: this,
+      on: on?.calls[0]?.request,
+      open: this.ledger.openRequests(),
+    });
   }
 
   private whyStray({ id }: JsonObject, key: string | undefined): 'unasked' | 'second' | 'retyped' {

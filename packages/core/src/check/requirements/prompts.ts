@@ -1,3 +1,89 @@
 import type { Requirement } from '../requirement.js';
 
-export const promptsRequirements: readonly Requirement[] = [];
+export const promptsRequirements: readonly Requirement[] = [
+  {
+    id: 'prompts-declared',
+    level: 'MUST',
+    says: 'A server that has prompts declares the prompts capability.',
+    page: 'server/prompts#capabilities',
+    rule: 'capabilities/declared',
+  },
+  {
+    id: 'prompts-same-list',
+    since: '2026-07-28',
+    level: 'MUST',
+    says: 'The set of prompts is the same on every connection, and other requests do not alter it as a side effect.',
+    page: 'server/prompts#capabilities',
+    rule: 'prompts/same-list',
+  },
+  {
+    id: 'prompts-list-changed',
+    level: 'SHOULD',
+    says: 'A server that declares listChanged tells clients when its prompts change.',
+    page: 'server/prompts#list-changed-notification',
+    unseen: 'check changes nothing, so it cannot tell when a notification is due',
+  },
+  {
+    id: 'prompts-unique-names',
+    level: 'SHOULD',
+    says: 'A name stands for one listed prompt.',
+    page: 'server/prompts#prompt',
+    rule: 'prompts/unique-names',
+  },
+  {
+    id: 'prompts-optional-arguments',
+    level: 'SHOULD',
+    says: 'A request may leave arguments out when the prompt requires none.',
+    page: 'server/prompts#getting-a-prompt',
+    rule: 'prompts/optional-arguments',
+  },
+  {
+    id: 'prompts-mime-types',
+    level: 'MUST',
+    says: 'Images, audio and embedded resources come with a valid MIME type.',
+    page: 'server/prompts#promptmessage',
+    rule: 'prompts/mime-types',
+  },
+  {
+    id: 'prompts-content',
+    level: 'MUST',
+    says: 'Images and audio are base64, and an embedded resource has a valid URI and either text or a base64 blob.',
+    page: 'server/prompts#promptmessage',
+    rule: 'protocol/message-shape',
+  },
+  {
+    id: 'prompts-unknown',
+    level: 'SHOULD',
+    says: 'An unknown prompt name gives error -32602.',
+    page: 'server/prompts#error-handling',
+    rule: 'prompts/unknown-prompt',
+  },
+  {
+    id: 'prompts-missing-argument',
+    level: 'SHOULD',
+    says: 'A missing required argument gives error -32602.',
+    page: 'server/prompts#error-handling',
+    rule: 'prompts/missing-argument',
+  },
+  {
+    id: 'prompts-internal-error',
+    level: 'SHOULD',
+    says: 'An internal error has the code -32603.',
+    page: 'server/prompts#error-handling',
+    unseen: 'an internal error cannot be brought about from outside',
+  },
+  {
+    id: 'prompts-validate-arguments',
+    level: 'SHOULD',
+    says: 'Arguments are validated before they are used.',
+    page: 'server/prompts#implementation-considerations',
+    rule: 'prompts/invalid-arguments',
+  },
+  {
+    id: 'prompts-injection',
+    level: 'MUST',
+    says: 'What goes into and out of a prompt is checked against injection and unauthorised access.',
+    page: 'server/prompts#security',
+    unseen: 'it would take an exploit payload; write a probe story for it',
+  },
+];

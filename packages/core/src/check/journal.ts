@@ -1,0 +1,46 @@
+import type { Hearing } from '../client/target.js';
+import type { WireEntry } from '../client/wire.js';
+import { show } from '../diagnostic/describe.js';
+import type { JsonObject } from '../json/value.js';
+import type { Revision } from '../protocol/revisions.js';
+
+const MAX_MESSAGES = 10_000;
+const MAX_CHARACTERS = 8 * 2 ** 20;
+const LINE_LENGTH = 400;
+
+export interface Heard extends Hearing {
+  readonly at: number;
+}
+
+/**
+ * What a server has sent, in order and over all connections, for the rules about when a message
+ * may come. When it is full it keeps the start, without which the rest could be misread.
+ */
+export class Journal {
+  private readonly entries: Heard[] = [];
+  private characters = 0;
+
+  add(hearing: Hearing): void {
+    if (this.entries.length >= MAX_MESSAGES || this.characters > MAX_CHARACTERS) return;
+    const { id = null, result } = hearing.message;
+    // Of a result, which may be huge, only the moment matters.
+    const message = result === undefined ? hearing.message : { id, result: '…' };
+    if (result === undefined) this.characters += hearing.size;
+    this.entries.push({ ...hearing, message, at: Date.now() });
+  }
+
+  of(revision: Revision): Heard[] {
+    return this.entries.filter((heard) => heard.revision === revision);
+  }
+}
+
+/** The evidence for a finding about messages that came a while ago. */
+export function exchangeOf(request: JsonObject | undefined, ...heard: Heard[]): WireEntry[] {
+  const at = heard[0]?.at ?? Date.now();
+  const received = heard.map(({ message, at }): WireEntry => ({
+    kind: 'received',
+    text: show(message, LINE_LENGTH),
+    at,
+  }));
+  return request ? [{ kind: 'sent', text: show(request, LINE_LENGTH), at }, ...received] : received;
+}

@@ -1,0 +1,100 @@
+import { valueAt, type JsonObject } from '../../../json/value.js';
+import { ASKS_FOR_INPUT, promptGets } from '../../calls.js';
+import { catalogue } from '../../catalogue.js';
+import type { Exam } from '../../exam.js';
+import {
+  INVALID_PARAMS,
+  METHOD_NOT_FOUND,
+  codeOf,
+  expectRefusal,
+  outcomeOf,
+} from '../../refusal.js';
+import type { Rule } from '../../rule.js';
+import { itemsOf } from '../resources/entries.js';
+
+export const NO_SUCH_PROMPT = 'mcp-assay-no-such-prompt';
+const MAX_PROMPTS = 20;
+const codes = [INVALID_PARAMS];
+const { tolerate } = ASKS_FOR_INPUT;
+
+const requiredOf = (prompt: JsonObject): string[] =>
+  itemsOf(prompt.arguments)
+    .filter((argument) => valueAt(argument, 'required') === true)
+    .map((argument) => String(valueAt(argument, 'name')));
+
+/** The prompts that have required arguments, each with the arguments that it was got with. */
+async function demanding(exam: Exam): Promise<{ name: string; args: JsonObject; key: string }[]> {
+  const found = (await promptGets(exam)).flatMap(({ prompt, args, asked }) => {
+    const key = requiredOf(prompt).at(-1);
+    const isServed = codeOf(asked) !== METHOD_NOT_FOUND;
+    return key !== undefined && isServed ? [{ name: String(prompt.name), args, key }] : [];
+  });
+  if (found.length === 0) exam.skip('no prompt that it serves has a required argument');
+  return found.slice(0, MAX_PROMPTS);
+}
+
+export const unknownPrompt: Rule = {
+  id: 'prompts/unknown-prompt',
+  about: 'getting a prompt that does not exist gets error -32602',
+  fix: 'look the name up first, and answer with error -32602 if there is no such prompt',
+  async examine(exam) {
+    const prompts = await catalogue(exam, 'prompts');
+    const asked = await exam.ask('prompts/get', { name: NO_SUCH_PROMPT, arguments: {} });
+    if (codeOf(asked) === METHOD_NOT_FOUND && prompts.length > 0) {
+      const gets = await promptGets(exam);
+      if (gets.every((get) => codeOf(get.asked) === METHOD_NOT_FOUND))
+        exam.skip('it does not know prompts/get');
+    }
+    expectRefusal(exam, asked, { what: 'getting a made-up prompt', codes });
+  },
+};
+
+export const missingArgument: Rule = {
+  id: 'prompts/missing-argument',
+  about: 'getting a prompt without a required argument gets error -32602',
+  fix: 'check the required arguments before filling in the prompt, and answer with error -32602',
+  async examine(exam) {
+    for (const { name, args, key } of await demanding(exam)) {
+      const others = Object.fromEntries(Object.entries(args).filter(([each]) => each !== key));
+      const what = `getting ${name} without its required argument ${key}`;
+      for (const params of [{ name, arguments: others }, { name }] as JsonObject[]) {
+        const asked = await exam.ask('prompts/get', params, { tolerate });
+        if (!asked.problem && !expectRefusal(exam, asked, { what, codes, subject: name })) break;
+      }
+    }
+  },
+};
+
+export const invalidArguments: Rule = {
+  id: 'prompts/invalid-arguments',
+  about: 'arguments that are not a map are refused',
+  fix: 'check that arguments is a map of strings, and answer with error -32602 if it is not',
+  needs: ['prompts/missing-argument'],
+  async examine(exam) {
+    for (const { name } of (await demanding(exam)).slice(0, 1)) {
+      const options = { tolerate: [...tolerate, 'http-status'] };
+      const asked = await exam.ask('prompts/get', { name, arguments: 'example' }, options);
+      const what = `getting ${name} with a string as its arguments`;
+      if (!asked.problem) expectRefusal(exam, asked, { what, subject: name });
+    }
+  },
+};
+
+export const optionalArguments: Rule = {
+  id: 'prompts/optional-arguments',
+  about: 'a prompt without required arguments can be got by its name alone',
+  fix: 'take a request without arguments as one with an empty map of them',
+  async examine(exam) {
+    const gets = (await promptGets(exam)).filter(
+      ({ prompt, asked }) => requiredOf(prompt).length === 0 && asked.result !== undefined,
+    );
+    if (gets.length === 0) exam.skip('no prompt can do without arguments');
+    for (const { prompt } of gets.slice(0, MAX_PROMPTS)) {
+      const name = String(prompt.name);
+      const asked = await exam.ask('prompts/get', { name }, { tolerate });
+      if (asked.error === undefined) continue;
+      const message = `${name} requires no argument, but getting it by name alone got ${outcomeOf(asked)}`;
+      exam.report({ message, subject: name });
+    }
+  },
+};

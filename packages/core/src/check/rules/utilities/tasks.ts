@@ -1,0 +1,116 @@
+import { show } from '../../../diagnostic/describe.js';
+import { valueAt, type Json, type JsonObject } from '../../../json/value.js';
+import { argumentsFor, callableTools } from '../../calls.js';
+import type { Exam } from '../../exam.js';
+import {
+  INVALID_PARAMS,
+  METHOD_NOT_FOUND,
+  codeOf,
+  expectRefusal,
+  outcomeOf,
+} from '../../refusal.js';
+import { harmlessRequests } from '../../repeat.js';
+import type { Rule } from '../../rule.js';
+import { NO_SUCH_CURSOR } from './pagination.js';
+
+export const NO_SUCH_TASK = 'mcp-assay-no-such-task';
+export const TASK = { ttl: 60_000 };
+const codes = [INVALID_PARAMS];
+
+export const supportOf = (tool: JsonObject): Json =>
+  valueAt(tool, 'execution', 'taskSupport') ?? 'forbidden';
+
+export async function hasTaskCalls(exam: Exam): Promise<boolean> {
+  return (await exam.client()).declares('tasks', 'requests', 'tools', 'call') !== undefined;
+}
+
+/** The params that call the first tool with one of these kinds of support for tasks. */
+export async function callWith(exam: Exam, ...supports: Json[]): Promise<JsonObject | undefined> {
+  for (const tool of await callableTools(exam)) {
+    const args = supports.includes(supportOf(tool)) && argumentsFor(tool.inputSchema ?? {});
+    if (args) return { name: String(tool.name), arguments: args };
+  }
+  return undefined;
+}
+
+export const unknownTask: Rule = {
+  id: 'tasks/unknown-task',
+  about: 'a task or a cursor that does not exist gets error -32602',
+  fix: 'look the task or the cursor up first, and answer with error -32602 if there is none',
+  async examine(exam) {
+    const client = await exam.client();
+    if (client.declares('tasks') === undefined) exam.skip('it does not declare tasks');
+    for (const name of ['get', 'result', 'cancel', 'list']) {
+      if (['cancel', 'list'].includes(name) && client.declares('tasks', name) === undefined)
+        continue;
+      const [method, isList] = [`tasks/${name}`, name === 'list'];
+      const asked = await exam.ask(
+        method,
+        isList ? { cursor: NO_SUCH_CURSOR } : { taskId: NO_SUCH_TASK },
+      );
+      if (codeOf(asked) === METHOD_NOT_FOUND) continue;
+      const what = `${method} with a made-up ${isList ? 'cursor' : 'taskId'}`;
+      expectRefusal(exam, asked, {
+        what,
+        codes,
+        subject: method,
+        cause: isList ? 'cursor' : 'task',
+      });
+    }
+  },
+};
+
+export const toolSupport: Rule = {
+  id: 'tasks/tool-support',
+  about: "a call that goes against a tool's taskSupport gets error -32601",
+  fix: 'compare the task parameter with execution.taskSupport before running the tool, and answer with error -32601',
+  async examine(exam) {
+    if (!(await hasTaskCalls(exam))) exam.skip('it does not declare tasks for tool calls');
+    const [required, forbidden] = [
+      await callWith(exam, 'required'),
+      await callWith(exam, 'forbidden'),
+    ];
+    if (!required && !forbidden) exam.skip('no tool that may be called requires or forbids tasks');
+    const calls = [
+      ['required', required, 'without the task that it requires'],
+      [
+        'forbidden',
+        forbidden && { ...forbidden, task: TASK },
+        'as a task, which it does not support,',
+      ],
+    ] as const;
+    for (const [cause, params, how] of calls) {
+      if (!params) continue;
+      const asked = await exam.ask('tools/call', params);
+      const subject = String(valueAt(params, 'name'));
+      expectRefusal(exam, asked, {
+        what: `calling ${subject} ${how}`,
+        // The page also allows -32600 where a task is required.
+        codes: cause === 'required' ? [METHOD_NOT_FOUND, -32600] : [METHOD_NOT_FOUND],
+        subject,
+        cause,
+        requirement: `tasks-${cause}`,
+      });
+    }
+  },
+};
+
+export const undeclared: Rule = {
+  id: 'tasks/undeclared',
+  about: 'a server without tasks takes no notice of the task parameter',
+  fix: 'ignore params.task, or declare tasks.requests.tools.call',
+  async examine(exam) {
+    if (await hasTaskCalls(exam)) exam.skip('it declares tasks for tool calls');
+    const call = (await harmlessRequests(exam)).find(
+      ({ method, asked }) => method === 'tools/call' && asked.result !== undefined,
+    );
+    if (!call) return exam.skip('no tool could be called');
+    const asked = await exam.ask(call.method, { ...call.params, task: TASK });
+    const task = valueAt(asked.result, 'task');
+    if (asked.error === undefined && task === undefined) return;
+    const got = task === undefined ? outcomeOf(asked) : `the task ${show(task)}`;
+    exam.report({
+      message: `it declares no tasks, but calling ${call.subject} with a task parameter got ${got}`,
+    });
+  },
+};
