@@ -1,0 +1,90 @@
+import type { Client } from '../../../client/client.js';
+import { isSettled, type Sent } from '../../../client/ledger.js';
+import { show } from '../../../diagnostic/describe.js';
+import { isObject, type JsonObject } from '../../../json/value.js';
+import { expectAlive, heartbeat } from '../../heartbeat.js';
+import type { Rule } from '../../rule.js';
+import { describeReply } from './reply.js';
+import { TurnedAway, Visit } from './visit.js';
+
+const ROUNDS = 4;
+
+export const secondClient: Rule = {
+  id: 'http/second-client',
+  about: 'a second client can come and go while the first one is served',
+  fix: 'keep one transport for each session, not one for the whole server',
+  transports: ['http', 'sse'],
+  async examine(exam) {
+    await heartbeat(exam);
+    const client = await exam.client();
+    try {
+      await Visit.fresh(exam, async (visit) => {
+        await expectAlive(exam, 'a second client connected', { client });
+        const reply = await visit.ask();
+        if (reply.status >= 200 && reply.status < 300) return;
+        const message = `the first request of a second client got ${describeReply(reply)}`;
+        exam.fail({ message, exchange: reply.exchange });
+      });
+    } catch (error) {
+      if (!(error instanceof TurnedAway)) throw error;
+      exam.fail({ message: `while one client was connected, ${error.message}` });
+    }
+    await expectAlive(exam, 'a second client left', { client });
+  },
+};
+
+/** What tells the answers to two methods apart, whatever changes from one call to the next. */
+const outline = ({ result }: JsonObject = {}): string =>
+  isObject(result) ? Object.keys(result).sort().join() : 'error';
+
+export const crossedResponses: Rule = {
+  id: 'http/crossed-responses',
+  about: 'two clients that use the same request ids at once each get their own responses',
+  fix: 'look up where a response goes by client and request id, not by the id alone',
+  transports: ['http', 'sse'],
+  needs: ['http/second-client', 'http/session-id-unique'],
+  async examine(exam) {
+    const { evidence, timeoutMs } = exam.examinee;
+    const methods = [
+      (await heartbeat(exam)).method,
+      exam.era === 'modern' ? 'server/discover' : 'ping',
+    ];
+    const sides: { client: Client; method: string; usual: string }[] = [];
+    for (const method of methods) {
+      const client = await (sides.length === 0 ? exam.client() : exam.newClient());
+      const { response } = await exam.ask(method, undefined, { client });
+      sides.push({ client, method, usual: outline(response) });
+    }
+    const since = evidence.mark();
+    await exam.unwatched(async () => {
+      const flights = Array.from({ length: ROUNDS }, (_, round) =>
+        sides.map((side) => {
+          const { client, method } = side;
+          const params = client.dress(undefined);
+          const id = `mcp-assay-both-${round}`;
+          const message = { jsonrpc: '2.0', id, method, ...(params !== undefined && { params }) };
+          const sent: Sent = client.connection.send(message, { doubtful: true });
+          return { ...side, sent };
+        }),
+      ).flat();
+      const deadline = performance.now() + timeoutMs;
+      for (const { client, method, usual, sent } of flights) {
+        await client.connection.until(
+          () => sent.calls.every(isSettled),
+          deadline - performance.now(),
+        );
+        sent.abandoned = true;
+        const response = sent.replies[0]?.message;
+        if (response && outline(response) === usual) continue;
+        if (sent.head?.status === 429) exam.skip('the server limits requests (status 429)');
+        if (client.connection.lost) exam.mishap(client.connection.lost);
+        exam.spoil();
+        const got = response ? show(response) : 'no response';
+        exam.fail({
+          message: `when two clients used one request id at once, ${method} got ${got}`,
+          exchange: evidence.since(since),
+        });
+      }
+    });
+  },
+};

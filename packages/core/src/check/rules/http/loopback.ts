@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import { addressOf } from '../../../transport/address.js';
+import type { Rule } from '../../rule.js';
+
+const LISTENING = '0A';
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+/** The addresses that listen on a port, in the hexadecimal form of Linux's socket tables. */
+async function listenersOn(port: number): Promise<string[]> {
+  const tables = await Promise.all(
+    ['/proc/net/tcp', '/proc/net/tcp6'].map((file) => readFile(file, 'latin1').catch(() => '')),
+  );
+  return tables
+    .flatMap((table) => table.split('\n'))
+    .flatMap((line) => {
+      const [, local = '', , state] = line.trim().split(/\s+/);
+      const [address = '', at = ''] = local.split(':');
+      return state === LISTENING && Number.parseInt(at, 16) === port ? [address] : [];
+    });
+}
+
+export const loopback: Rule = {
+  id: 'http/loopback',
+  about: 'a local server listens on loopback only',
+  fix: 'listen on 127.0.0.1 unless another address is asked for',
+  transports: ['http', 'sse'],
+  async examine(exam) {
+    const url = new URL(exam.target.url ?? '');
+    if (!isLoopback(url)) exam.skip('the server is not local');
+    if (!exam.target.command) exam.skip('the server was not started by this check');
+    await exam.client();
+    const addresses = await listenersOn(addressOf(url).port);
+    if (addresses.length === 0) exam.skip('this system does not show where the server listens');
+    const wildcard = addresses.find((address) => /^0+$/.test(address));
+    if (wildcard === undefined) return;
+    const shown = wildcard.length > 8 ? '::' : '0.0.0.0';
+    exam.report({
+      message: `the server listens on every network interface (${shown})`,
+      exchange: [],
+    });
+  },
+};

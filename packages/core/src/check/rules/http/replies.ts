@@ -1,0 +1,66 @@
+import { show } from '../../../diagnostic/describe.js';
+import type { JsonObject } from '../../../json/value.js';
+import { isEventStream } from '../../../transport/http-exchange.js';
+import { METHOD_NOT_FOUND } from '../../catalogue.js';
+import { NotChecked, type Rule } from '../../rule.js';
+import { describeReply, isSuccess, send } from './reply.js';
+import { Visit } from './visit.js';
+
+export const contentType: Rule = {
+  id: 'http/content-type',
+  about: 'a request is answered as application/json or text/event-stream',
+  fix: 'set Content-Type to application/json, or to text/event-stream for a stream',
+  transports: ['http'],
+  // The wire watch has seen every reply, and reports under this id.
+  examine: () => undefined,
+};
+
+export const notificationAnswered: Rule = {
+  id: 'http/notification-answered',
+  about: 'a notification or a response that is accepted gets status 202 and no body',
+  fix: 'answer it with status 202 and no body',
+  transports: ['http'],
+  async examine(exam) {
+    const visit = await Visit.shared(exam);
+    const params = { requestId: 'mcp-assay-never-sent' };
+    const inputs: [string, JsonObject][] = [
+      ['a notification', { jsonrpc: '2.0', method: 'notifications/cancelled', params }],
+    ];
+    if (exam.era === 'legacy') {
+      inputs.push(['a response', { jsonrpc: '2.0', id: 'mcp-assay-never-asked', result: {} }]);
+    }
+    for (const [what, message] of inputs) {
+      const reply = await send(
+        exam,
+        visit.posting(message),
+        ({ head, frames }) => frames.length > 0 || (head !== undefined && isEventStream(head)),
+      );
+      const {
+        status,
+        frames: [body],
+        exchange,
+      } = reply;
+      if (!isSuccess(reply) || (status === 202 && !body)) continue;
+      if (reply.response && exam.isBroken('jsonrpc/unasked-response'))
+        throw new NotChecked(`${what} gets a response`, 'jsonrpc/unasked-response');
+      const got = `status ${status}${body ? ` and the body ${show(body.text)}` : ''}`;
+      exam.fail({ message: `${what} got ${got}, not an empty 202`, exchange });
+    }
+  },
+};
+
+export const unknownMethod: Rule = {
+  id: 'http/unknown-method',
+  about: 'the error for an unknown method comes with status 404',
+  fix: 'send error -32601 with status 404',
+  transports: ['http'],
+  needs: ['jsonrpc/unknown-method'],
+  async examine(exam) {
+    const visit = await Visit.shared(exam);
+    const reply = await visit.post(visit.request('mcp-assay/no-such-method'));
+    const got = `an unknown method got ${describeReply(reply)}`;
+    if (reply.errorCode !== METHOD_NOT_FOUND) exam.skip(got);
+    if (reply.status !== 404)
+      exam.report({ message: `${got}, not status 404`, exchange: reply.exchange });
+  },
+};

@@ -1,0 +1,65 @@
+import type { BareReply } from '../../../client/bare-request.js';
+import type { WireEntry } from '../../../client/wire.js';
+import { valueAt, type Json, type JsonObject } from '../../../json/value.js';
+import { describeError, isAnswer } from '../../../protocol/message.js';
+import { succeeded } from '../../../transport/http-exchange.js';
+import type { Head, HttpRequest } from '../../../transport/transport.js';
+import type { Exam } from '../../exam.js';
+import { messagesIn, Tap } from './tap.js';
+
+/** Some servers hold back the head of a stream until they have something to send. */
+export const HEAD_WAIT_MS = 500;
+
+/** A server that says "not now" has said nothing about the request itself. */
+const BUSY = [429, 503];
+
+export interface Reply extends BareReply {
+  /** Zero if no head came. */
+  readonly status: number;
+  readonly response?: JsonObject;
+  readonly errorCode?: Json;
+  /** The status is one of success, and no JSON-RPC error came with it. */
+  readonly served: boolean;
+  readonly exchange: readonly WireEntry[];
+}
+
+function read(reply: BareReply, exchange: readonly WireEntry[]): Reply {
+  const response = messagesIn(reply.frames).find(isAnswer);
+  const served = reply.head !== undefined && succeeded(reply.head) && response?.error === undefined;
+  const errorCode = valueAt(response, 'error', 'code');
+  return { ...reply, status: reply.head?.status ?? 0, response, errorCode, served, exchange };
+}
+
+/** Sends a bare request, and reads its reply up to the response. Hanging up is a way to refuse. */
+export async function send(
+  exam: Exam,
+  request: HttpRequest,
+  until = ({ frames }: BareReply): boolean => messagesIn(frames.slice(-1)).some(isAnswer),
+): Promise<Reply> {
+  const reply = await exam.http(request, { until, tolerate: ['connection-lost'] });
+  const status = reply.head?.status ?? 0;
+  if (BUSY.includes(status)) exam.skip(`the server is busy or limits requests (status ${status})`);
+  return read(reply, reply.exchange);
+}
+
+/** Sends a request that may open a stream, and hangs up at its head. */
+export async function knock(exam: Exam, request: HttpRequest): Promise<Reply> {
+  const { connection } = await exam.client();
+  const mark = exam.examinee.evidence.mark();
+  const tap = new Tap(connection, request);
+  await connection.until(() => tap.isAnswered, HEAD_WAIT_MS);
+  tap.close();
+  return read({ head: tap.head, frames: [] }, exam.examinee.evidence.since(mark));
+}
+
+export const headOnly = (): boolean => true;
+
+export const isSuccess = ({ head }: { readonly head?: Head }): boolean =>
+  head !== undefined && succeeded(head);
+
+/** Completes "got …". */
+export function describeReply({ status, response }: Reply): string {
+  if (status === 0) return 'no reply';
+  if (response?.error !== undefined) return `status ${status} and ${describeError(response.error)}`;
+  return `status ${status}${response ? ' and a result' : ''}`;
+}
