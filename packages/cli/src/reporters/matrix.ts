@@ -45,7 +45,7 @@ export function drawMatrix(cells: readonly Cell[], colours: Colours): string {
     const own = servers.map((server) =>
       cells.find((it) => it.server === server && it.revision === revision),
     );
-    const texts = [escapeText(revision ?? 'unknown'), ...own.map(describeCell)];
+    const texts = [escapeText(revision ?? 'no revision'), ...own.map(describeCell)];
     const width =
       revision === revisions.at(-1) ? 0 : Math.max(...texts.map(({ length }) => length));
     const paints = [colours.dim, ...own.map((cell) => paintOf(cell, colours))];

@@ -74,6 +74,17 @@ for (const { title, transport, modern, setting } of EVERY_WIRE) {
       steps(asking(SAMPLE)),
       /sampling\/createMessage[^]*answer: \{ sampling/,
     );
+    if (modern) {
+      fails(
+        'giving up on a question is no failure of the server',
+        steps(`${asking(SAMPLE)}, expect: { failed: true }`),
+        /has no answer/,
+      );
+    }
+    passes(
+      'a step may be about a question that it leaves open',
+      steps(`${asking(SAMPLE)}, expect: { failed: true, asked: [{ method: ${SAMPLE.method} }] }`),
+    );
     fails(
       'an answer is for its own step',
       steps(`${asking(ELICIT)}, answer: { elicitation: accept }`, asking(ELICIT)),

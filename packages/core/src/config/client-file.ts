@@ -51,16 +51,26 @@ export async function readClientFile(
   if (!document) return { shownAs, servers };
   const folder = projectOf(path) ?? invokedIn;
   for (const home of HOMES) {
+    const passwords = passwordsIn(mapAt(document.value, home.slice(0, -1)));
     for (const [name, tree] of Object.entries(mapAt(document.value, home))) {
       const place = { document, path: [...home, name] };
       servers.set(name, {
         disabled: isMap(tree) && (tree.disabled === true || tree.enabled === false),
         draft: (mistakes, checkOnly) =>
-          clientDraft({ name, tree, place, folder }, mistakes, checkOnly),
+          clientDraft({ name, tree, place, folder, passwords }, mistakes, checkOnly),
       });
     }
   }
   return { shownAs, servers };
+}
+
+/** The inputs that VS Code asks for without showing what is typed, as they are referred to. */
+function passwordsIn({ inputs }: TreeMap): string[] {
+  return (Array.isArray(inputs) ? inputs : []).flatMap((input) =>
+    isMap(input) && input.password === true && typeof input.id === 'string'
+      ? `\${input:${input.id}}`
+      : [],
+  );
 }
 
 function mapAt(root: Tree, path: Path): TreeMap {

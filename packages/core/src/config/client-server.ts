@@ -43,6 +43,7 @@ interface Entry {
   readonly tree: Tree;
   readonly place: Place;
   readonly folder: string;
+  readonly passwords: readonly string[];
 }
 
 const literal = (value: string): string => value.replaceAll('${', () => '$${');
@@ -70,7 +71,7 @@ function translate(value: string, folder: string, ownEnv: object): string {
 
 /** One server of a client's file. The keys that only its client knows are passed over. */
 export function clientDraft(
-  { name, tree, place, folder }: Entry,
+  { name, tree, place, folder, passwords }: Entry,
   mistakes: Mistakes,
   checkOnly: boolean,
 ): Draft | undefined {
@@ -124,7 +125,11 @@ export function clientDraft(
     const isArgument = key === 'command' && typeof index === 'number' && index >= program.length;
     return at(isArgument ? ['args', index - program.length] : path);
   };
-  return { name, settings, folder, placeOf };
+  // What --env gives in place of a password is one too.
+  const secrets = Object.entries(server.env ?? {})
+    .filter(([, value]) => passwords.some((password) => value?.includes(password)))
+    .map(([key]) => `env.${key}`);
+  return { name, settings, folder, placeOf, secrets };
 }
 
 function readEnvFile(name: string, folder: string): Record<string, string> {

@@ -28,7 +28,7 @@ export function credentialsInHeader(name: string, value: string): Credential[] {
   return [...whole, ...cookies.map((cookie) => ({ name, value: cookie }))];
 }
 
-/** In a command line: `Authorization: …`, `API_KEY=…`, `--token …`, `?key=…` and `//me:…@`. */
+/** In a command line: `Authorization: …`, `API_KEY=…`, `--token …`, `?key=…`, `//me:…@` and JSON. */
 export function credentialsIn(words: readonly string[]): Credential[] {
   return words.flatMap((word, index) => {
     const found: Credential[] = [];
@@ -44,6 +44,11 @@ export function credentialsIn(words: readonly string[]): Credential[] {
     }
     for (const [, value = ''] of word.matchAll(/:\/\/[^\s/:]*:([^\s/]+)@/g)) {
       found.push(...named('URL_PASSWORD', value));
+    }
+    for (const [, key = '', value = ''] of word.matchAll(
+      /"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)*)"/g,
+    )) {
+      found.push(...named(key, value.replace(SCHEME, '')));
     }
     return found;
   });

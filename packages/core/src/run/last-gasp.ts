@@ -14,9 +14,10 @@ const endedBadly = ({ exit, stage }: Stopped): boolean =>
 export async function lastGasp(
   server: Server,
   trees: readonly ProcessTree[],
+  stageMs?: number,
 ): Promise<Problem | undefined> {
   const stopAll = async (some: readonly ProcessTree[]): Promise<Stopped[]> => {
-    await server.stop();
+    await server.stop(stageMs);
     return Promise.all(some.map((tree) => tree.stop(0)));
   };
   const stopped = await stopAll(trees);

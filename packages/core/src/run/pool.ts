@@ -3,6 +3,7 @@ import type { Connection } from '../client/connection.js';
 import { Unsupported, negotiate, type Wish } from '../client/negotiate.js';
 import type { Server } from '../client/server.js';
 import { stringifyJson } from '../json/text.js';
+import type { ProcessTree } from '../process/tree.js';
 import { LATEST, REVISIONS, eraOf, isRevision, type Revision } from '../protocol/revisions.js';
 import { isClassic, type Case } from '../story/case.js';
 import { Lane } from './lane.js';
@@ -43,6 +44,11 @@ export class Pool {
     const all = [this.lanes.legacy.connection, this.lanes.modern.connection, this.bare];
     for (const { connection } of this.clients.values()) all.push(connection);
     return [...new Set(all)].filter((connection) => connection !== undefined);
+  }
+
+  /** The processes behind the connections that are not known to be lost. */
+  get trees(): ProcessTree[] {
+    return this.connections.flatMap(({ tree, lost }) => (tree && !lost ? [tree] : []));
   }
 
   /** A connection with no handshake. */

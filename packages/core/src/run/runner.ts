@@ -22,6 +22,7 @@ import { ownRevision, wrongRevision, wrongTarget } from './fit.js';
 import { lastGasp } from './last-gasp.js';
 import { linkedGroups } from './links.js';
 import { Pool } from './pool.js';
+import { Presence } from './presence.js';
 import { logSince } from './stage.js';
 import { SteppedPlay } from './stepped-case.js';
 import { Variables } from './variables.js';
@@ -49,6 +50,7 @@ export class Runner {
   private readonly parts: RunnerParts;
   private readonly server: Server;
   private readonly pool: Pool;
+  private readonly presence: Presence;
   private readonly groups: Map<Case, Case[]>;
   /** For each linked case that was played: the connections that it passed on, or that it failed. */
   private readonly history = new Map<Case, readonly Connection[] | 'failed'>();
@@ -66,6 +68,7 @@ export class Runner {
     const fault = (finding: Finding, cause: string): void => this.fault(finding, cause);
     this.server = new Server(site.target, { signal: job.signal, trace: site.trace, fault });
     this.pool = new Pool(this.server, cases, handshake);
+    this.presence = new Presence(site.target);
     this.groups = linkedGroups(cases);
   }
 
@@ -74,6 +77,7 @@ export class Runner {
     await this.noticeLosses();
     const skipped = next.skip ?? wrongTarget(next, transport, starts) ?? this.unmetNeed(next);
     if (skipped !== undefined) return { skipped };
+    await this.presence.before(next);
     const raw = await (isClassic(next)
       ? this.playClassic(next)
       : this.playSteps(next as SteppedCase));
@@ -98,8 +102,8 @@ export class Runner {
   /** Call after the last case, for a crash that no later case is there to notice. */
   async finish(): Promise<void> {
     await this.noticeLosses();
-    const trees = this.pool.connections.flatMap(({ tree, lost }) => (tree && !lost ? [tree] : []));
-    const crash = await lastGasp(this.server, trees);
+    await this.presence.insist();
+    const crash = await lastGasp(this.server, this.pool.trees);
     if (crash && !this.parts.job.signal.aborted) this.reportLoss(crash);
   }
 
@@ -145,7 +149,7 @@ export class Runner {
     const saved = this.saved.get(next.document.file) ?? new Map<string, Json>();
     this.saved.set(next.document.file, saved);
     const group = this.groups.get(next) ?? [next];
-    const variables = new Variables(saved, site);
+    const variables = new Variables(saved, site, job.secrets);
     const play = new SteppedPlay({
       job,
       pool: this.pool,

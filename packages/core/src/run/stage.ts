@@ -1,5 +1,6 @@
 import { standingResponder, type Client, type Profile } from '../client/client.js';
 import type { Connection } from '../client/connection.js';
+import type { Problem } from '../diagnostic/problem.js';
 import type { JsonObject } from '../json/value.js';
 import type { ProcessTree } from '../process/tree.js';
 import type { Revision } from '../protocol/revisions.js';
@@ -7,6 +8,7 @@ import { hasSteps, type Case, type SteppedCase } from '../story/case.js';
 import type { Step } from '../story/step.js';
 import { allSteps } from '../story/stepped.js';
 import { questionsOf, usesSession, wrongRevision } from './fit.js';
+import { lastGasp } from './last-gasp.js';
 import { isFit, type Order, type Pool } from './pool.js';
 
 /** Long enough for a server that saves its state on the way out. */
@@ -97,11 +99,13 @@ export class Stage {
     return (await this.client(name)).connection.session?.id;
   }
 
-  async restart(): Promise<void> {
-    const { server } = this.parts.pool;
+  async restart(): Promise<Problem | undefined> {
+    const { server, trees } = this.parts.pool;
     const [name = ''] = this.clients.keys();
-    await server.stop(Math.max(server.target.stopTimeoutMs, RESTART_STAGE_MS));
+    const stageMs = Math.max(server.target.stopTimeoutMs, RESTART_STAGE_MS);
+    const crash = await lastGasp(server, trees, stageMs);
     await this.line(name);
+    return crash;
   }
 
   /** Lets go of a session that ended before this case, which a client then has to open anew. */

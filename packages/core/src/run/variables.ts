@@ -1,8 +1,16 @@
 import type { Site } from '../config/site.js';
 import { AssayError } from '../diagnostic/problem.js';
+import type { Job } from '../job/job.js';
 import type { Tree } from '../json/tagged.js';
 import type { Json } from '../json/value.js';
-import { environmentValue, fill, isEnvironment, usesIn, type Use } from '../yaml/template.js';
+import {
+  environmentValue,
+  fill,
+  isEnvironment,
+  usesIn,
+  type Lookup,
+  type Use,
+} from '../yaml/template.js';
 import type { Failure } from './failure.js';
 
 /** A variable has no value at the moment when it is needed. */
@@ -20,11 +28,13 @@ export class Variables {
   private readonly own = new Map<string, Json>();
   private readonly saved: Map<string, Json>;
   private readonly site: Site;
+  private readonly secrets: Job['secrets'];
 
   /** `saved` belongs to the case's file. */
-  constructor(saved: Map<string, Json>, site: Site) {
+  constructor(saved: Map<string, Json>, site: Site, secrets: Job['secrets']) {
     this.saved = saved;
     this.site = site;
+    this.secrets = secrets;
   }
 
   /** For this case alone. */
@@ -59,11 +69,15 @@ export class Variables {
         throw new Unfilled({ code: 'no-value', message, at: use.path });
       }
     }
-    return fill(tree, (reference) => {
+    const lookup: Lookup = (reference) => {
       if (isEnvironment(reference)) return environmentValue(reference) ?? '';
       return values.has(reference.name)
         ? (values.get(reference.name) as Json)
         : (reference.fallback ?? '');
+    };
+    // A failure shows its pattern, where escapes would keep a secret from being recognised.
+    return fill(tree, lookup, [], (value, quoted) => {
+      if (this.secrets.redact(value) !== value) this.secrets.add(quoted);
     });
   }
 

@@ -46,8 +46,11 @@ export function fillText(
   return filled + text.slice(copied);
 }
 
+/** Hears how a value is spelt in a pattern. */
+export type OnQuote = (value: string, quoted: string) => void;
+
 /** A copy of `tree` with its variables filled in. What a variable holds is never filled again. */
-export function fill(tree: Tree, lookup: Lookup, path: Path = []): Tree {
+export function fill(tree: Tree, lookup: Lookup, path: Path = [], onQuote?: OnQuote): Tree {
   const here = (reference: Reference): Json => lookup(reference, path);
   if (typeof tree === 'string') {
     if (!tree.includes('${')) return tree;
@@ -55,18 +58,25 @@ export function fill(tree: Tree, lookup: Lookup, path: Path = []): Tree {
     return whole === undefined ? fillText(tree, here) : here(referenceOf(whole));
   }
   if (typeof tree !== 'object' || tree === null) return tree;
-  if (Array.isArray(tree)) return tree.map((item, index) => fill(item, lookup, [...path, index]));
+  if (Array.isArray(tree))
+    return tree.map((item, index) => fill(item, lookup, [...path, index], onQuote));
   if (tree instanceof Tagged) {
     const { tag, value } = tree;
     const quote = MATCHERS.get(tag)?.quote;
-    const isPattern = quote && typeof value === 'string';
-    return new Tagged(tag, isPattern ? fillText(value, here, quote) : fill(value, lookup, path));
+    if (!quote || typeof value !== 'string')
+      return new Tagged(tag, fill(value, lookup, path, onQuote));
+    const spell = (text: string, before: string): string => {
+      const quoted = quote(text, before);
+      onQuote?.(text, quoted);
+      return quoted;
+    };
+    return new Tagged(tag, fillText(value, here, spell));
   }
   const copy: TreeMap = {};
   for (const [key, part] of Object.entries(tree)) {
     const below = [...path, key];
     const name = key.includes('${') ? fillText(key, (each) => lookup(each, below)) : key;
-    setOwn(copy, name, fill(part, lookup, below));
+    setOwn(copy, name, fill(part, lookup, below, onQuote));
   }
   return copy;
 }

@@ -1,6 +1,8 @@
 // This way `fs/promises` is loaded at its first use.
 import { promises as fs } from 'node:fs';
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Target } from '../../client/target.js';
 import { describeBytes, show } from '../../diagnostic/describe.js';
 import { parseJson } from '../../json/text.js';
 import type { Json, JsonObject } from '../../json/value.js';
@@ -17,7 +19,7 @@ export const file: StepKind<string> = {
   demands: () => ({}),
 
   async perform(name, scene) {
-    const path = resolve(scene.target.cwd, name);
+    const path = pathOf(name, scene.target);
     const did = `file ${path}`;
     try {
       return { did, ...(await look(path, scene)) };
@@ -40,6 +42,12 @@ export const file: StepKind<string> = {
     }
   },
 };
+
+/** Taken as a folder's name, `~` would make every `exists: false` pass. */
+function pathOf(name: string, { cwd, env }: Target): string {
+  const home = env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'] ?? homedir();
+  return resolve(cwd, /^~([\\/]|$)/.test(name) ? join(home, name.slice(1)) : name);
+}
 
 async function look(path: string, { wants, target }: Scene): Promise<Omit<Done, 'did'>> {
   const stats = await fs.stat(path);

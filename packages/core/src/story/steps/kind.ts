@@ -21,7 +21,8 @@ export interface Scene {
   client(): Promise<Client>;
   /** A line to the server that needs no handshake, where the transport has such. */
   line(): Promise<Connection>;
-  restart(): Promise<void>;
+  /** Gives the crash that ended the old process, if one did. */
+  restart(): Promise<Problem | undefined>;
   /** Where a wait starts to look, in a connection's inbox or in a process's log. */
   horizon(source: Connection | ProcessTree): number;
   /** The lines of a process's log that have satisfied a wait, by where they start. */

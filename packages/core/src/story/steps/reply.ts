@@ -25,6 +25,8 @@ export const REPLY_FIELDS = [
 
 /** Why a request got no result, if it got none. */
 export function refusalOf({ response, problem, sent }: Result): Trouble | undefined {
+  // It is the runner that gave up, so `failed` would say nothing about the server.
+  if (problem?.code === 'unanswered-question') return fatal(problem);
   if (problem) return troubleOf(problem);
   if (response?.error === undefined) return undefined;
   const message = `the server answered with ${describeError(response.error)}`;
@@ -50,6 +52,8 @@ export async function performRequest(
   };
   if (error !== undefined) outcome.error = error;
   let trouble = refusalOf(reply);
+  // A step that looks at the question is about that question.
+  if (reply.problem && scene.wants('asked')) trouble = troubleOf(reply.problem);
   if (result !== undefined) {
     const content = readContent(method, result);
     Object.assign(outcome, { result }, content);

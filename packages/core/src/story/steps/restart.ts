@@ -1,5 +1,5 @@
 import type { Form } from '../../yaml/form.js';
-import type { StepKind } from './kind.js';
+import { fatal, type StepKind } from './kind.js';
 
 const form: Form<true> = {
   wanted: 'true',
@@ -17,7 +17,9 @@ export const restart: StepKind<true> = {
   demands: () => ({ process: true }),
 
   async perform(_action, scene) {
-    await scene.restart();
-    return { outcome: {}, did: 'restart' };
+    const crash = await scene.restart();
+    const trouble =
+      crash && fatal({ ...crash, message: `${crash.message} before it was started again` });
+    return { outcome: {}, did: 'restart', trouble };
   },
 };

@@ -1,3 +1,4 @@
+import { readContent } from '../../client/content.js';
 import { isSettled, type Sent } from '../../client/ledger.js';
 import { waitFor } from '../../client/patience.js';
 import { show } from '../../diagnostic/describe.js';
@@ -72,11 +73,21 @@ function silence({ head }: Sent): Problem {
 
 function refusalIn(replies: readonly JsonObject[], isBatch: boolean): Trouble | undefined {
   const error = replies.find((reply) => reply.error !== undefined)?.error;
-  if (error === undefined) return undefined;
+  const message = isBatch ? 'message.*' : 'message';
+  if (error === undefined) {
+    const result = replies.find((reply) => valueAt(reply, 'result', 'isError'))?.result;
+    if (result === undefined) return undefined;
+    return {
+      code: 'tool-error',
+      message: `the tool reported an error: ${show(readContent('tools/call', result).text)}`,
+      hint: 'if that is right, say so under expect with message: { result: { isError: true } }',
+      askedBy: [`${message}.result.isError`],
+    };
+  }
   return {
     code: 'error-response',
     message: `the server answered with ${describeError(error)}`,
     hint: 'if that is right, say so under expect with message: { error: … } or failed: true',
-    askedBy: [isBatch ? 'message.*.error' : 'message.error'],
+    askedBy: [`${message}.error`],
   };
 }
