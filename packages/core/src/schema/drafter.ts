@@ -1,5 +1,5 @@
 import { isObject, setOwn, valueAt, type Json, type JsonObject } from '../json/value.js';
-import { addressFor, briefTime, numberFor, stringFor } from './example-scalars.js';
+import { addressFor, briefTime, numberAt, numberFor, stringFor } from './example-scalars.js';
 import { pointerPath } from './pointer.js';
 
 const MAX_DEPTH = 12;
@@ -67,7 +67,7 @@ export class Drafter {
   private object(schema: JsonObject, depth: number, nth: number): JsonObject | undefined {
     const properties = mapAt(schema, 'properties');
     const names = new Set(listAt(schema, 'required').filter((name) => typeof name === 'string'));
-    const least = Math.min(Number(schema.minProperties ?? 0), MAX_ITEMS);
+    const least = Math.min(numberAt(schema, 'minProperties') ?? 0, MAX_ITEMS);
     for (const [name, property] of Object.entries(properties)) {
       const isTime = depth === 0 && this.attempt === 0 && isObject(property);
       if (names.size < least || (isTime && briefTime(property, name) !== undefined))
@@ -90,9 +90,9 @@ export class Drafter {
 
   private array(schema: JsonObject, name: string, depth: number): Json[] | undefined {
     const tuple = [...listAt(schema, 'prefixItems'), ...listAt(schema, 'items')];
-    const least = Number(schema.minItems ?? 0);
+    const least = numberAt(schema, 'minItems') ?? 0;
     const wanted = Math.max(least, tuple.length, depth <= 2 || 'contains' in schema ? 1 : 0);
-    const length = Math.min(wanted, Number(schema.maxItems ?? MAX_ITEMS), MAX_ITEMS);
+    const length = Math.min(wanted, numberAt(schema, 'maxItems') ?? MAX_ITEMS, MAX_ITEMS);
     const rest = Array.isArray(schema.items) ? schema.additionalItems : schema.items;
     const made: Json[] = [];
     while (made.length < length) {

@@ -65,17 +65,17 @@ export function stringFor(
   const formatted = [format, contentEncoding, wordsOf(name).split(' ').at(-1)]
     .map((key) => (typeof key === 'string' ? FORMATS.get(key) : undefined))
     .find((text) => text !== undefined);
-  const least = Math.min(Number(schema.minLength ?? 0), MAX_LENGTH);
+  const least = Math.min(numberAt(schema, 'minLength') ?? 0, MAX_LENGTH);
   const plain = (address ?? formatted ?? `example${nth || ''}`)
     .padEnd(least, 'x')
-    .slice(0, Number(schema.maxLength ?? MAX_LENGTH));
+    .slice(0, numberAt(schema, 'maxLength') ?? MAX_LENGTH);
   // An address that was cut short or made from a pattern could be somebody's.
   if (address) return plain.startsWith(address) ? plain : undefined;
   if (typeof pattern !== 'string' || (formatted && format !== undefined)) return plain;
   return textFor(pattern, least) ?? plain;
 }
 
-const numberAt = (schema: JsonObject, key: string): number | undefined =>
+export const numberAt = (schema: JsonObject, key: string): number | undefined =>
   isNumeric(schema[key]) ? Number(schema[key]) : undefined;
 
 /** The number within the bounds that is nearest to 1, or a later one. */

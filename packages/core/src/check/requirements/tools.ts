@@ -2,6 +2,21 @@ import type { Requirement } from '../requirement.js';
 
 export const toolsRequirements: readonly Requirement[] = [
   {
+    id: 'tools-declared',
+    level: 'MUST',
+    says: 'A server that has tools declares the tools capability.',
+    page: 'server/tools#capabilities',
+    rule: 'tools/declared',
+  },
+  {
+    id: 'tools-same-list',
+    since: '2026-07-28',
+    level: 'MUST',
+    says: 'The set of tools is the same on every connection, and other requests do not alter it as a side effect.',
+    page: 'server/tools#capabilities',
+    rule: 'tools/same-list',
+  },
+  {
     id: 'tool-name-format',
     since: '2025-11-25',
     level: 'SHOULD',

@@ -1,3 +1,4 @@
+import { show } from '../../../diagnostic/describe.js';
 import { valueAt } from '../../../json/value.js';
 import { describeError, methodOf, summarise } from '../../../protocol/message.js';
 import { callableTools, promptGets, resourceReads, toolCalls } from '../../calls.js';
@@ -39,8 +40,8 @@ export const callTools: Rule = {
     if (calls.length === 0) exam.skip('no tool was called to the end');
     for (const { tool, asked } of calls) {
       if (valueAt(tool, 'execution', 'taskSupport') === 'required') continue;
-      const said = String(valueAt(asked.error, 'message'));
-      const isDisowned = /unknown tool|no such tool|^(MCP error \S+ )?tool \S* ?not found/i.test(
+      const said = show(valueAt(asked.error, 'message') ?? '');
+      const isDisowned = /unknown tool|no such tool|^"(MCP error \S+ )?tool \S* ?not found/i.test(
         said,
       );
       reportRefusal(exam, tool.name, asked, isDisowned ? 'listed-tool-exists' : undefined);

@@ -1,5 +1,6 @@
 import type { Rule } from '../../rule.js';
 import { annotations, headerAnnotations, nameFormat, uniqueNames } from './definitions.js';
+import { declared, sameList, stableOrder } from './listing.js';
 import {
   argumentErrors,
   errorReporting,
@@ -9,14 +10,15 @@ import {
   unknownTool,
 } from './refusals.js';
 import { content, embeddedResources, mediaType, outputSchema, structuredText } from './results.js';
-import { stableOrder } from './stable-order.js';
 
 export const toolsRules: readonly Rule[] = [
+  declared,
   nameFormat,
   uniqueNames,
   annotations,
   headerAnnotations,
   stableOrder,
+  sameList,
   content,
   mediaType,
   embeddedResources,

@@ -2,15 +2,13 @@ import { show } from '../../../diagnostic/describe.js';
 import { valueAt, type JsonObject } from '../../../json/value.js';
 import { describeError } from '../../../protocol/message.js';
 import { toolCalls, type ToolCall } from '../../calls.js';
-import { catalogue } from '../../catalogue.js';
 import type { Asked, Exam } from '../../exam.js';
 import { observation } from '../../observation.js';
+import { INTERNAL_ERROR, INVALID_PARAMS, codeOf } from '../../refusal.js';
 import type { Rule } from '../../rule.js';
-import { NO_CALL, aboutCall, codeOf, repeatableCalls, succeeded, tryCall } from './retry.js';
+import { NO_CALL, aboutCall, repeatableCalls, succeeded, tryCall } from './retry.js';
 import { wrongArguments, type WrongArguments } from './wrong-arguments.js';
 
-const INVALID_PARAMS = -32602;
-const INTERNAL_ERROR = -32603;
 const UNKNOWN = 'mcp-assay-no-such-tool';
 
 const requires = ({ tool }: ToolCall): boolean =>
@@ -21,7 +19,8 @@ export const unknownTool: Rule = {
   about: 'a call of an unknown tool gets a JSON-RPC error',
   fix: `answer it with error ${INVALID_PARAMS}`,
   async examine(exam) {
-    await catalogue(exam, 'tools');
+    // If no call at all is answered, this one would only say so again.
+    await toolCalls(exam);
     const asked = await tryCall(exam, { name: UNKNOWN, arguments: {} });
     if (asked.result === undefined) return;
     const [cause, got] = succeeded(asked)
@@ -126,7 +125,6 @@ export const malformedCall: Rule = {
   about: 'a malformed tools/call is refused, and later requests still work',
   fix: `answer with error ${INVALID_PARAMS} unless name is a string and arguments a map`,
   async examine(exam) {
-    await catalogue(exam, 'tools');
     for (const [what, params] of await malformations(exam)) {
       const asked = await tryCall(exam, params);
       // A server that takes any name or any arguments has been reported for that.

@@ -1,4 +1,4 @@
-import { isObject, valueAt, type Json, type JsonObject } from '../../../json/value.js';
+import { isObject, valueAt, type JsonObject } from '../../../json/value.js';
 import { summarise } from '../../../protocol/message.js';
 import type { Report } from '../../casebook.js';
 import { ASKS_FOR_INPUT, toolCalls, type ToolCall } from '../../calls.js';
@@ -13,8 +13,6 @@ export const NO_CALL = 'no tool was called: mark one as read-only, or name it wi
 
 export const succeeded = ({ result }: Asked): boolean =>
   isObject(result) && result.isError !== true;
-
-export const codeOf = ({ error }: Asked): Json | undefined => valueAt(error, 'code');
 
 /** Where a report about a call points. */
 export function aboutCall({ sent, exchange }: Asked): Partial<Report> {

@@ -1,4 +1,5 @@
 import { isNumeric, isObject, valueAt, type Json, type JsonObject } from '../../../json/value.js';
+import { briefTime } from '../../../schema/example-scalars.js';
 import { judgeOf } from '../../../schema/example.js';
 
 export interface WrongArguments {
@@ -27,6 +28,8 @@ export function wrongArguments(schema: Json | undefined, sound: JsonObject): Wro
   const required = Array.isArray(schema.required) ? schema.required : [];
   const properties = Object.entries(schema.properties)
     .flatMap(([name, property]) => (isObject(property) ? { name, property } : []))
+    // A tool that let a wrong duration through would take its time.
+    .filter(({ name, property }) => briefTime(property, name) === undefined)
     .map((each) => ({
       ...each,
       // Some generators list an argument with a default as required.

@@ -1,0 +1,52 @@
+import { show } from '../../../diagnostic/describe.js';
+import { sameJson, valueAt, type Json } from '../../../json/value.js';
+import { toolCalls } from '../../calls.js';
+import { fetchCatalogue, namedTools } from '../../catalogue.js';
+import type { Rule } from '../../rule.js';
+import { expectSameList } from '../resources/same-list.js';
+
+/** A shuffle of a short list often comes out the same once. */
+const LISTINGS = 4;
+
+export const stableOrder: Rule = {
+  id: 'tools/stable-order',
+  about: 'tools are listed in the same order each time',
+  fix: 'sort the tools, or keep them in a list rather than a hash map',
+  needs: ['tools/unique-names'],
+  async examine(exam) {
+    const first = (await namedTools(exam)).map(({ name }) => name);
+    if (first.length < 2) exam.skip('the server has only one tool');
+    for (let again = 0; again < LISTINGS; again++) {
+      const later: Json[] = (await fetchCatalogue(exam, 'tools')).map(({ name = null }) => name);
+      const before = first.filter((name) => later.includes(name));
+      const after = later.filter((name) => first.includes(name as string));
+      if (!sameJson(before, after))
+        exam.fail({ message: `tools/list gave ${show(before, 80)}, and then ${show(after, 80)}` });
+    }
+  },
+};
+
+export const sameList: Rule = {
+  id: 'tools/same-list',
+  about: 'the list of tools does not depend on the connection',
+  fix: 'build the list from the request and its credentials, and keep no state for a connection',
+  async examine(exam) {
+    await toolCalls(exam);
+    await expectSameList(exam, 'tools', 'name');
+  },
+};
+
+export const declared: Rule = {
+  id: 'tools/declared',
+  about: 'tools are declared if they are served',
+  fix: 'add tools to the capabilities: clients do not ask for what is not there',
+  async examine(exam) {
+    if ((await exam.client()).declares('tools') !== undefined) return;
+    const { result } = await exam.ask('tools/list', undefined, { tolerate: ['http-status'] });
+    // An empty list offers nothing that a client would miss.
+    if (valueAt(result, 'tools', 0) !== undefined)
+      exam.report({
+        message: 'tools/list has something to offer, but the server does not declare tools',
+      });
+  },
+};
