@@ -56,6 +56,7 @@ export class Exam {
 
   /** A client of the rule's own, closed after it. On stdio, that costs a process. */
   async newClient(profile: Profile = { questions: [] }): Promise<Client> {
+    this.expectRoomForMore();
     const client = await this.reach(() => this.examinee.connect(profile));
     this.own.push(client.connection);
     return client;
@@ -63,6 +64,7 @@ export class Exam {
 
   /** A connection of the rule's own on which nothing has been sent, closed after it. */
   async newConnection(): Promise<Connection> {
+    this.expectRoomForMore();
     const connection = await this.reach(() => this.examinee.server.connect());
     this.own.push(connection);
     return connection;
@@ -215,6 +217,11 @@ export class Exam {
       await Promise.all(exam.own.map((connection) => this.examinee.server.release(connection)));
       if (exam.needsReset) await this.examinee.reset();
     }
+  }
+
+  private expectRoomForMore(): void {
+    const broken = ['http/second-client', 'http/session-id-unique'].find((id) => this.isBroken(id));
+    if (broken) throw new NotChecked('it needs a second client', broken);
   }
 
   private async reach<T>(connect: () => Promise<T>): Promise<T> {

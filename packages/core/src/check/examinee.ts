@@ -114,7 +114,9 @@ export class Examinee {
   private fault(fault: Finding, cause: string): void {
     if (this.muted > 0 && !fault.code.startsWith('stdio/')) return;
     const applies = (id: string): boolean => requirementsFor(id, this.revision).length > 0;
-    const ruleId = RULES.find((rule) => rule.claims?.(fault) && applies(rule.id))?.id ?? fault.code;
+    const exchange = this.evidence.latest();
+    const ruleId =
+      RULES.find((rule) => rule.claims?.(fault, exchange) && applies(rule.id))?.id ?? fault.code;
     if (fault.severity === 'error') this.brokenFrame = ruleId;
     const { message, path, sent, subjects: [subject] = [] } = fault;
     const report = {
@@ -124,7 +126,7 @@ export class Examinee {
       subject,
       cause,
       hint: fault.hint,
-      exchange: this.evidence.latest(),
+      exchange,
     };
     this.parts.casebook.add(ruleId, this.revision, report);
   }

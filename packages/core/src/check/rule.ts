@@ -1,3 +1,4 @@
+import type { WireEntry } from '../client/wire.js';
 import type { Finding } from '../diagnostic/finding.js';
 import type { TransportName } from '../transport/transport.js';
 import type { Exam } from './exam.js';
@@ -18,7 +19,7 @@ export interface Rule {
   /** Earlier rules. If one of them is broken, this one would only say so again, and is blocked. */
   readonly needs?: readonly string[];
   /** Takes a fault that the wire watch has seen. Unclaimed, it goes to the rule named by its code. */
-  claims?(fault: Finding): boolean;
+  claims?(fault: Finding, exchange: readonly WireEntry[]): boolean;
   /** The rule passes if this returns without a report. */
   examine(exam: Exam): Promise<void> | void;
 }

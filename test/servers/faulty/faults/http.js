@@ -65,10 +65,14 @@ const resumable = ({ idOf = (stream, count) => `${stream}-${count}`, primes = tr
   },
 });
 
+/** Repeats messages on the GET stream, in a session that has opened two of them. */
 const alsoOnGet = (when) => ({
+  ...before(({ method, server }, headers) => {
+    const session = server.sessions.get(headers[SESSION]);
+    if (session && method === 'GET') session.gets = (session.gets ?? 0) + 1;
+  }),
   send(message, next, { session }) {
-    if (when(message) && !session.stream?.response.writableEnded)
-      session.stream?.event(JSON.stringify(message));
+    if (when(message) && session.gets > 1) session.stream.event(JSON.stringify(message));
     return next();
   },
 });
@@ -200,16 +204,7 @@ export default {
     rule: 'http/session-id-characters',
     ...sessionIds((id) => `session ${id}`),
   },
-  'session-id-is-constant': {
-    rule: 'http/session-id-unique',
-    without: ['session-unknown'],
-    reply({ headers }) {
-      headers[SESSION] &&= 'a4c1f0de9b7e4d55a3b2c8e6f1d07a93';
-      if (!headers[SESSION]) delete headers[SESSION];
-    },
-    http: (call, next) =>
-      (call.headers[SESSION] ?? 'a4c1').startsWith('a4c1') ? next() : call.reply(404),
-  },
+  'session-id-is-constant': { rule: 'http/session-id-unique', ...sessionIds(() => 'the-session') },
   'session-id-is-a-count': {
     rule: 'http/session-id-guessable',
     ...sessionIds((_, count) => `session-${count}`),

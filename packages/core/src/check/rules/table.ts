@@ -1,6 +1,6 @@
 import type { Rule } from '../rule.js';
 import { authRules } from './auth/group.js';
-import { httpRules } from './http/group.js';
+import { companyRules, httpRules } from './http/group.js';
 import { jsonrpcRules } from './jsonrpc/group.js';
 import { processRules } from './process/group.js';
 import { promptsRules } from './prompts/group.js';
@@ -14,6 +14,7 @@ import { versionRules } from './version/group.js';
 /** In the order in which they are examined. The last ones end the server. */
 export const RULES: readonly Rule[] = [
   ...smokeRules,
+  ...companyRules,
   ...schemasRules,
   ...toolsRules,
   ...resourcesRules,

@@ -18,6 +18,9 @@ import {
 } from './streams.js';
 import { versionHeader } from './version-header.js';
 
+/** Whether the server can have several clients, which rules of every group count on. */
+export const companyRules: readonly Rule[] = [secondClient, sessionIdUnique];
+
 export const httpRules: readonly Rule[] = [
   contentType,
   notificationAnswered,
@@ -28,9 +31,7 @@ export const httpRules: readonly Rule[] = [
   paramHeader,
   headerCase,
   olderTraffic,
-  secondClient,
   sessionIdCharacters,
-  sessionIdUnique,
   sessionIdGuessable,
   crossedResponses,
   streamEnds,

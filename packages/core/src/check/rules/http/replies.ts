@@ -1,10 +1,15 @@
 import { show } from '../../../diagnostic/describe.js';
-import type { JsonObject } from '../../../json/value.js';
+import { parseJson } from '../../../json/text.js';
+import { valueAt, type Json, type JsonObject } from '../../../json/value.js';
+import { isAnswer, partsOf } from '../../../protocol/message.js';
 import { isEventStream } from '../../../transport/http-exchange.js';
 import { METHOD_NOT_FOUND } from '../../catalogue.js';
 import { NotChecked, type Rule } from '../../rule.js';
 import { describeReply, isSuccess, send } from './reply.js';
 import { Visit } from './visit.js';
+
+const wantsNoAnswer = (message: Json): boolean =>
+  isAnswer(message) || valueAt(message, 'id') === undefined;
 
 export const contentType: Rule = {
   id: 'http/content-type',
@@ -20,6 +25,12 @@ export const notificationAnswered: Rule = {
   about: 'a notification or a response that is accepted gets status 202 and no body',
   fix: 'answer it with status 202 and no body',
   transports: ['http'],
+  claims({ code }, [post, sent, head]) {
+    const hasBody = post?.kind === 'http' && head?.kind === 'http' && /^2\d\d \S/.test(head.text);
+    if (!hasBody || !code.startsWith('http/body-not-json')) return false;
+    const parsed = parseJson(sent?.text ?? '');
+    return parsed.ok && partsOf(parsed.value).every(wantsNoAnswer);
+  },
   async examine(exam) {
     const visit = await Visit.shared(exam);
     const params = { requestId: 'mcp-assay-never-sent' };

@@ -36,7 +36,10 @@ export async function send(
   request: HttpRequest,
   until = ({ frames }: BareReply): boolean => messagesIn(frames.slice(-1)).some(isAnswer),
 ): Promise<Reply> {
-  const reply = await exam.http(request, { until, tolerate: ['connection-lost'] });
+  // The shared client has not sent it, and would take an echo on its own stream for a stray response.
+  const reply = await exam.unwatched(() =>
+    exam.http(request, { until, tolerate: ['connection-lost'] }),
+  );
   const status = reply.head?.status ?? 0;
   if (BUSY.includes(status)) exam.skip(`the server is busy or limits requests (status ${status})`);
   return read(reply, reply.exchange);

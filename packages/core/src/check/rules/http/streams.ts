@@ -70,7 +70,7 @@ export const oneStream: Rule = {
   about: 'each message goes out on one stream, and no response on the GET stream',
   fix: 'send a response on the POST of its request, and any other message on one stream only',
   transports: ['http'],
-  needs: ['http/get-stream'],
+  needs: ['http/get-stream', 'jsonrpc/second-response'],
   async examine(exam) {
     const { gets, posts } = await streams(exam);
     const open = gets.filter(({ isStream }) => isStream);

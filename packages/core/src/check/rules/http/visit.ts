@@ -74,8 +74,9 @@ export class Visit {
   /** As a new client if the server takes one, or else in the shared session. */
   static async any<T>(exam: Exam, work: (visit: Visit) => Promise<T>): Promise<T> {
     const isSse = exam.target.transport === 'sse';
-    if (exam.isBroken('http/second-client')) {
-      if (isSse) throw new NotChecked('it needs a second client', 'http/second-client');
+    const broken = ['http/second-client', 'http/session-id-unique'].find((id) => exam.isBroken(id));
+    if (broken) {
+      if (isSse) throw new NotChecked('it needs a second client', broken);
       return work(await Visit.shared(exam));
     }
     try {
