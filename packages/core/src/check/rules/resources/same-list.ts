@@ -13,7 +13,7 @@ import type { Rule } from '../../rule.js';
  */
 export async function expectSameList(
   exam: Exam,
-  list: 'resources' | 'prompts',
+  list: 'tools' | 'resources' | 'prompts',
   key: string,
 ): Promise<void> {
   const namesOf = (items: readonly Json[]): string[] =>
