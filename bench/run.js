@@ -3,19 +3,19 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { installRunners, measure } from './runners.js';
+import { dropCodeCache, installRunners, measure } from './runners.js';
 import { writeStories } from './stories.js';
 
-/** `ratio` is the most that our time may be, as a multiple of mcp-autotest's. */
+/** The limits: `ratio` on our time as a multiple of mcp-autotest's, and `mib` on our memory. */
 const sizes = [
   { cases: 1, ratio: 1.5 },
   { cases: 1_000, ratio: 2 },
-  { cases: 10_000, ratio: 2 },
+  { cases: 10_000, ratio: 2, mib: 250 },
   // Warm-up is most of the first thousand cases' cost, and would hide a curve. Growth is read later.
-  { cases: 30_000 },
-  { cases: 10_000, anchors: true },
+  { cases: 100_000, mib: 600, alone: true },
+  { cases: 10_000, anchors: true, note: 'with anchors' },
+  { cases: 1, cold: true, note: 'with no code cache' },
 ];
-const MAX_MIB = 250;
 /** What a case may cost past 10,000, as a multiple of its cost between 1,000 and 10,000. */
 const MAX_GROWTH = 1.5;
 
@@ -29,11 +29,13 @@ function median(numbers) {
 }
 
 function summarise(runs) {
+  if (runs.length === 0) return undefined;
   const times = runs.map(({ ms }) => ms);
   const [ms, least, most] = [median(times), Math.min(...times), Math.max(...times)];
   return {
     ms,
     time: `${ms.toFixed(0)} ms (${least.toFixed(0)}-${most.toFixed(0)})`,
+    cpu: `${median(runs.map(({ cpuMs }) => cpuMs)).toFixed(0)} ms`,
     mib: Math.max(...runs.map(({ mib }) => mib)),
   };
 }
@@ -54,7 +56,10 @@ function compare(folder) {
   for (let round = 0; round < rounds; round++) {
     const order = round % 2 === 0 ? ['assay', 'autotest'] : ['autotest', 'assay'];
     for (const trial of trials) {
-      for (const name of order) trial[name].push(measure(runners[name], trial.stories));
+      if (trial.cold) dropCodeCache();
+      for (const name of trial.alone ? ['assay'] : order) {
+        trial[name].push(measure(runners[name], trial.stories));
+      }
     }
   }
   return trials.map((trial) => ({
@@ -68,12 +73,13 @@ function printTable(results) {
   const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
   console.log(`${machine}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`);
   console.log(`Median (least-most) of ${rounds} rounds\n`);
-  console.log('| Cases | mcp-assay | mcp-autotest | mcp-assay peak | mcp-autotest peak |');
-  console.log('| --- | --- | --- | --- | --- |');
-  for (const { cases, anchors, assay, autotest } of results) {
-    const peaks = [assay, autotest].map(({ mib }) => `${mib.toFixed(0)} MiB`);
-    const size = anchors ? `${cases} with anchors` : cases;
-    console.log(`| ${[size, assay.time, autotest.time, ...peaks].join(' | ')} |`);
+  console.log('| Cases | mcp-assay | CPU | Peak | mcp-autotest | CPU | Peak | Ratio |');
+  console.log('| --- | --- | --- | --- | --- | --- | --- | --- |');
+  const cells = (it) => (it ? [it.time, it.cpu, `${it.mib.toFixed(0)} MiB`] : ['', '', '']);
+  for (const { cases, note, assay, autotest } of results) {
+    const size = note ? `${cases} ${note}` : cases;
+    const ratio = autotest ? (assay.ms / autotest.ms).toFixed(2) : '';
+    console.log(`| ${[size, ...cells(assay), ...cells(autotest), ratio].join(' | ')} |`);
   }
   console.log();
 }
@@ -89,7 +95,9 @@ function limits(results) {
         assay.ms / autotest.ms,
         ratio,
       ]),
-    [`peak MiB at ${large.cases}`, large.assay.mib, MAX_MIB],
+    ...results
+      .filter(({ mib }) => mib)
+      .map(({ cases, mib, assay }) => [`peak MiB at ${cases}`, assay.mib, mib]),
     [
       `cost of a case past ${large.cases} against before`,
       costOfCase(large, largest) / costOfCase(middle, large),

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, closeSync, openSync, readFileSync } from 'node:fs';
+import { chmodSync, closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from '../scripts/programs.js';
 
@@ -18,20 +18,25 @@ export function installRunners(folder) {
   };
 }
 
+/** Makes the next run of mcp-assay like the first after it was installed. */
+export function dropCodeCache() {
+  rmSync(join(root, 'packages/cli/dist/.code-cache'), { recursive: true, force: true });
+}
+
 /** GNU time, which Homebrew names gtime. */
 const time = process.platform === 'darwin' ? 'gtime' : 'time';
 
 /** These slow every start of Node alike, which would bring any ratio closer to 1. */
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
-/** One whole run, from launch to exit. `mib` is the peak of the largest process in it. */
+/** One whole run, from launch to exit. `cpuMs` counts all its processes, `mib` the largest. */
 export function measure(runner, stories, verdict = 'PASS') {
   const [log, usage] = [join(stories, 'output.txt'), join(stories, 'usage.txt')];
   const command = [process.execPath, runner, 'run', stories, '--', ...server];
   // A file, because a pipe would also time the wait for any child that still holds it.
   const output = openSync(log, 'w');
   const began = performance.now();
-  const { error, status } = spawnSync(time, ['-q', '-f', '%M', '-o', usage, ...command], {
+  const { error, status } = spawnSync(time, ['-q', '-f', '%M %U %S', '-o', usage, ...command], {
     env,
     stdio: ['ignore', output, output],
     timeout: 300_000,
@@ -44,5 +49,6 @@ export function measure(runner, stories, verdict = 'PASS') {
   if (status !== (verdict === 'PASS' ? 0 : 1) || !printed.includes(verdict)) {
     throw new Error(`${runner} should ${verdict}, and exited ${status}:\n${printed.slice(-2000)}`);
   }
-  return { ms, mib: Number(readFileSync(usage, 'utf8')) / 1024 };
+  const [kib, user, system] = readFileSync(usage, 'utf8').split(' ').map(Number);
+  return { ms, cpuMs: (user + system) * 1000, mib: kib / 1024 };
 }

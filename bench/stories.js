@@ -6,8 +6,11 @@ in: ${anchor}{ "jsonrpc": "2.0", "id": ${id}, "method": "tools/call", "params": 
 out: { "jsonrpc": "2.0", "id": ${id}, "result": { "content": [{ "type": "text", "text": "${expected} ${id}" }] } }
 `;
 
+/** Keeps a file under the limit on its size. */
+const CASES_IN_A_FILE = 50_000;
+
 /**
- * One file of echo cases in a new folder. With `failing`, the last expects the wrong text. With
+ * Echo cases in a new folder. With `failing`, the last expects the wrong text. With
  * `anchors`, each has a YAML anchor, which sends it to the full parser instead of the quick reader.
  */
 export function writeStories(folder, count, { failing = false, anchors = false } = {}) {
@@ -19,6 +22,9 @@ export function writeStories(folder, count, { failing = false, anchors = false }
     ),
   );
   mkdirSync(folder);
-  writeFileSync(join(folder, 'echo_test.yaml'), cases.join('---\n'));
+  for (let at = 0; at < count; at += CASES_IN_A_FILE) {
+    const text = cases.slice(at, at + CASES_IN_A_FILE).join('---\n');
+    writeFileSync(join(folder, `echo_${at}_test.yaml`), text);
+  }
   return folder;
 }
