@@ -24,10 +24,10 @@ export function dropCodeCache() {
 }
 
 /** GNU time, which Homebrew names gtime. */
-const time = process.platform === 'darwin' ? 'gtime' : 'time';
+export const time = process.platform === 'darwin' ? 'gtime' : 'time';
 
 /** These slow every start of Node alike, which would bring any ratio closer to 1. */
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+export const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 /** One whole run, from launch to exit. `cpuMs` counts all its processes, `mib` the largest. */
 export function measure(runner, stories, verdict = 'PASS') {
