@@ -38,6 +38,14 @@ const asks = (path, params, { answered, unanswered } = {}) => ({
 export default {
   'asks-for-a-name': { rule: null, ...asks(['elicitation'], form('name')) },
   'asks-for-a-sample': { rule: null, ...asks(['sampling'], sample()) },
+  'input-of-an-undeclared-kind': {
+    rule: 'mrtr/capabilities',
+    protocol: MODERN,
+    catalogue: withTool(() => ({
+      resultType: 'input_required',
+      inputRequests: { where: { method: 'roots/list' } },
+    })),
+  },
   'decline-not-handled': {
     rule: 'elicitation/declined',
     ...asks(['elicitation'], form('name'), { answered: ({ content }) => text(content.name) }),
@@ -57,6 +65,25 @@ export default {
   'form-asks-for-a-password': {
     rule: 'elicitation/secrets',
     ...asks(['elicitation'], form('db_password')),
+  },
+  'legacy-form-asks-for-a-key': {
+    rule: 'elicitation/secrets',
+    message(message, next, { server: { state } }) {
+      if (message?.id === 'question' && !message.method) state.hear?.();
+      return next();
+    },
+    catalogue: withTool(async ({ session, send, server: { state } }) => {
+      if (!session.capabilities.elicitation)
+        return { ...text('this needs elicitation'), isError: true };
+      const heard = new Promise((done) => (state.hear = done));
+      send({
+        jsonrpc: '2.0',
+        id: 'question',
+        method: 'elicitation/create',
+        params: form('apiKey'),
+      });
+      await heard;
+    }),
   },
   'url-without-https': {
     rule: 'elicitation/urls',

@@ -52,6 +52,7 @@ export default {
   'task-support-ignored': { rule: 'tasks/tool-support', ...withTasks('support') },
   'task-parameter-refused': {
     rule: 'tasks/undeclared',
+    severity: 'warning',
     message: on('tools/call', ({ id, params }, next) =>
       params?.task ? failure(id, -32602, 'unknown parameter task') : next(),
     ),

@@ -7,7 +7,7 @@ export const inputRequirements: readonly Requirement[] = [
     level: 'MUST',
     says: 'inputRequests holds only kinds of request that the client declares.',
     page: 'basic/patterns/mrtr#server-requirements-basic-workflow',
-    rule: 'version/client-capabilities',
+    rule: 'mrtr/capabilities',
   },
   {
     id: 'mrtr-where',

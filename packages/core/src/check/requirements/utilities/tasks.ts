@@ -38,6 +38,15 @@ export const tasksRequirements: readonly Requirement[] = [
     rule: 'tasks/undeclared',
   },
   {
+    id: 'tasks-undeclared-refusal',
+    since: '2025-11-25',
+    until: '2025-11-25',
+    level: 'SHOULD',
+    says: 'Nor does it refuse such a request. The page makes this a MUST too, but it forbids clients to send one, so a refusal is only a warning.',
+    page: 'basic/utilities/tasks#task-support-and-handling',
+    rule: 'tasks/undeclared',
+  },
+  {
     id: 'tasks-lifecycle',
     since: '2025-11-25',
     until: '2025-11-25',

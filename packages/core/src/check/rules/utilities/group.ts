@@ -5,7 +5,7 @@ import * as capabilities from './capabilities.js';
 import * as completion from './completion.js';
 import * as elicitation from './elicitation.js';
 import * as logging from './logging.js';
-import { missingInput } from './mrtr.js';
+import { declaredInput, missingInput } from './mrtr.js';
 import * as pagination from './pagination.js';
 import * as progress from './progress.js';
 import * as sampling from './sampling.js';
@@ -36,6 +36,7 @@ export const utilitiesRules: readonly Rule[] = [
   logging.level,
   logging.invalidLevel,
   logging.credentials,
+  declaredInput,
   elicitation.declined,
   missingInput,
   elicitation.mode,

@@ -90,6 +90,9 @@ export const level: Rule = {
   needs: ['logging/declared', 'logging/requested'],
   async examine(exam) {
     await expectLogging(exam);
+    const { session } = (await exam.client()).connection;
+    if (exam.era === 'legacy' && session && session.id === undefined)
+      exam.skip('without a session it has nowhere to keep a level');
     const requests = await talkative(exam);
     if (requests.length === 0) exam.skip('no request made it log');
     // The first round lets messages from before the change of level arrive.

@@ -1,9 +1,34 @@
+import { questionOf } from '../../../client/answers.js';
 import { valueAt, type JsonObject } from '../../../json/value.js';
 import { META } from '../../../protocol/message.js';
 import { outcomeOf } from '../../refusal.js';
+import { earlierRequests, orNone } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
 import { askOnce } from './ask-once.js';
 import { interviews, reportQuestion } from './questions.js';
+
+export const declaredInput: Rule = {
+  id: 'mrtr/capabilities',
+  about: 'a result asks only for input that the client says it can give',
+  fix: `look at ${META.clientCapabilities} first; do without the input, or answer with error -32021`,
+  async examine(exam) {
+    const plain = (await earlierRequests(exam)).map((request) => ({
+      request,
+      asked: request.asked,
+      capabilities: {},
+    }));
+    if (plain.length === 0) exam.skip('nothing could be called, read or got');
+    for (const interview of [...plain, ...(await orNone(interviews(exam)))]) {
+      for (const question of interview.asked.script.asked) {
+        const name = questionOf(question);
+        // A question that did not end the round trips came as a request: a fault of another kind.
+        if (!name || interview.asked.problem?.code !== 'unanswered-question') continue;
+        if (valueAt(interview.capabilities, name) !== undefined) continue;
+        reportQuestion(exam, interview, `asked for ${name} of a client that does not declare it`);
+      }
+    }
+  },
+};
 
 export const missingInput: Rule = {
   id: 'mrtr/missing-input',

@@ -111,6 +111,7 @@ export const undeclared: Rule = {
     const got = task === undefined ? outcomeOf(asked) : `the task ${show(task)}`;
     exam.report({
       message: `it declares no tasks, but calling ${call.subject} with a task parameter got ${got}`,
+      requirement: task === undefined ? 'tasks-undeclared-refusal' : undefined,
     });
   },
 };
