@@ -17,6 +17,8 @@ export interface AssayOptions {
   env?: Record<string, string | undefined>;
   /** Written to stdin, which is then closed. */
   input?: string | Uint8Array;
+  /** For a run that is known to be long. */
+  deadlineMs?: number;
 }
 
 export interface Outcome {
@@ -71,7 +73,7 @@ export function project(files: Record<string, string | Uint8Array> = {}): string
 /** Starts the CLI as a real process. Its stdin stays open unless `input` is given. */
 export function startAssay(
   args: string[],
-  { cwd = root, env, input }: AssayOptions = {},
+  { cwd = root, env, input, deadlineMs = DEADLINE_MS }: AssayOptions = {},
 ): { child: ChildProcessWithoutNullStreams; done: Promise<Outcome> } {
   const { buildError } = inject('cli');
   if (buildError) throw new Error(buildError);
@@ -94,7 +96,7 @@ export function startAssay(
       child.kill('SIGTERM');
       setTimeout(() => child.kill('SIGKILL'), 5_000).unref();
       reject(new Error(`mcp-assay ${args.join(' ')} hung after printing:\n${stdout}${stderr}`));
-    }, DEADLINE_MS);
+    }, deadlineMs);
     child.on('error', reject);
     child.on('close', (code, signal) => {
       clearTimeout(deadline);
