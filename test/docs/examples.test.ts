@@ -25,6 +25,10 @@ const steady = (output) =>
     .replace(/\([\d.]+m?s\)/g, '(time)')
     .replace(/(rerun +).*main\.js'?/g, '$1mcp-assay')
     .replace(/^( +kept +).*/gm, '$1folder')
+    .replace(/mcp-assay-\d+/g, 'mcp-assay-N')
+    // The pages shorten this list, and it would change with every new rule.
+    .replace(/^not checked\n( .*\n)+/gm, 'not checked\n')
+    .replace(/^\d+ rules on .*/gm, (line) => line.replace(/\d+ (?=rules|passed|not)/g, 'N '))
     .trim();
 
 describe.concurrent.for(pages)('$name', ({ name, text }) => {

@@ -11,7 +11,7 @@ import {
 } from '@mcp-assay/core';
 import type { Colours } from '../system/terminal.js';
 import { drawError } from './error.js';
-import { drawAccepted, drawFinding } from './finding.js';
+import { drawAccepted, drawFinding, drawRecall } from './finding.js';
 import { drawMatrix, Matrix } from './matrix.js';
 import { Progress } from './progress.js';
 import type { Reporter } from './reporter.js';
@@ -31,6 +31,7 @@ export const defaultReporter: Reporter = (context) => {
   const failures: CaseInfo[] = [];
   const matrix = new Matrix();
   const rules: RuleResult[] = [];
+  const findings: Finding[] = [];
   const kept: string[] = [];
   let planned = 0;
   let afterGap = true;
@@ -69,6 +70,7 @@ export const defaultReporter: Reporter = (context) => {
 
   function showFinding(finding: Finding): void {
     if (finding.accepted) return line(drawAccepted(finding, colours));
+    if (examining) findings.push(finding);
     const severalRevisions = new Set(rules.map(({ revision }) => revision)).size > 1;
     block(drawFinding(finding, colours, { severalRevisions, rerun: recheck?.(finding) }));
   }
@@ -77,6 +79,7 @@ export const defaultReporter: Reporter = (context) => {
     drawUnchecked(rules, colours, verbose).forEach(block);
     const rows = ruleMatrix(rules);
     if (rows.length > 1) block(drawRuleMatrix(rows, colours));
+    if (findings.length > 0) block(drawRecall(findings, colours));
     if (!afterGap) line('');
     line(drawRuleTally(rules, colours));
   }

@@ -29,6 +29,15 @@ export function drawAccepted(finding: Finding, colours: Colours): string {
   return `${colours.cyan('accepted')} ${title}: ${escapeText(message)}${more}${why}`;
 }
 
+/** Which rules the findings were under, for the foot of a report that has scrolled past them. */
+export function drawRecall(findings: readonly Finding[], colours: Colours): string {
+  const lines = findings.map((finding) => {
+    const paint = finding.severity === 'error' ? colours.red : colours.yellow;
+    return `${paint(finding.severity.padEnd('warning'.length))} ${titleOf(finding, colours)}`;
+  });
+  return [...new Set(lines)].join('\n');
+}
+
 function titleOf({ code, server }: Finding, colours: Colours): string {
   const label = server === undefined ? '' : ` ${colours.cyan(`[${escapeText(server)}]`)}`;
   return colours.bold(escapeText(code)) + label;

@@ -2,6 +2,7 @@ import { count, escapeText, type RuleResult } from '@mcp-assay/core';
 import type { Colours } from '../system/terminal.js';
 
 const WIDTH = 100;
+const NAMED_RULES = 8;
 const INDENT = '    ';
 
 /** Which rules came to no verdict: the blocked ones by their cause, the others by their reason. */
@@ -19,7 +20,7 @@ export function drawUnchecked(
     const lines = [...groups].flatMap(([why, group]) => {
       const places = placesOf(group, results);
       const lead = `  ${escapeText(why)}${places && colours.cyan(places)}:`;
-      const names = namesOf(group, results, verbose);
+      const names = namesOf(group, verbose);
       return `  ${why}${places}: ${names.join(', ')}`.length <= WIDTH
         ? `${lead} ${colours.dim(names.join(', '))}`
         : [lead, ...wrap(names).map((line) => INDENT + colours.dim(line))];
@@ -40,20 +41,15 @@ function placesOf(group: readonly RuleResult[], all: readonly RuleResult[]): str
   return places.length > 0 ? ` [${escapeText(places.join(', '))}]` : '';
 }
 
-/** A whole group of rules is named once. */
-function namesOf(
-  group: readonly RuleResult[],
-  all: readonly RuleResult[],
-  verbose: boolean,
-): string[] {
-  const ids = new Set(group.map(({ id }) => id));
-  const names = [...ids].map((id) => {
-    const prefix = id.replace(/\/.*/, '/');
-    const kin = new Set(all.map((each) => each.id).filter((each) => each.startsWith(prefix)));
-    const isWhole = !verbose && kin.size > 2 && [...kin].every((each) => ids.has(each));
-    return isWhole ? `${prefix}* (${count(kin.size, 'rule')})` : id;
+/** Many rules are counted by their group. */
+function namesOf(results: readonly RuleResult[], verbose: boolean): string[] {
+  const ids = [...new Set(results.map(({ id }) => id))];
+  if (verbose || ids.length <= NAMED_RULES) return ids;
+  const groupOf = (id: string): string => id.replace(/\/.*/, '');
+  return [...new Set(ids.map(groupOf))].flatMap((group) => {
+    const own = ids.filter((id) => groupOf(id) === group);
+    return own.length === 1 ? own : `${group} (${own.length})`;
   });
-  return [...new Set(names)];
 }
 
 function wrap(names: readonly string[]): string[] {

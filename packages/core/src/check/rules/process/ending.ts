@@ -3,7 +3,7 @@ import type { ProcessTree } from '../../../process/tree.js';
 import { pause } from '../../../time/wait.js';
 import type { Exam } from '../../exam.js';
 import { observation } from '../../observation.js';
-import { isToolchainDaemon, serverLine } from './launchers.js';
+import { isLauncher, isToolchainDaemon, serverLine } from './launchers.js';
 
 /** Longer than clients wait, so that a clean exit on a busy machine is not taken for none. */
 const EXIT_MS = 3000;
@@ -25,7 +25,7 @@ export const onStdinClosed = slowOnlyOnce('process/stdin-exit', async (exam) => 
   const tree = await disconnected(exam);
   tree.running();
   tree.stdin.end();
-  const first = await watch(exam, tree, [], EXIT_MS);
+  const first = await watch(exam, tree, EXIT_MS);
   const isSignalled = first.lingered && process.platform !== 'win32';
   return { first, second: isSignalled ? await terminate(exam, tree, SECOND_EXIT_MS) : undefined };
 });
@@ -63,19 +63,35 @@ async function disconnected(exam: Exam): Promise<ProcessTree> {
   return connection.tree ?? exam.skip('the server was already running');
 }
 
+/**
+ * A launcher gets the signal only when the server below it has gone. If it went first, the server's
+ * stdin would close with it, and that would end a server that is deaf to SIGTERM.
+ */
 function terminate(exam: Exam, tree: ProcessTree, ms: number, whole = true): Promise<Ending> {
   const line = serverLine(tree.pid, tree.running());
-  tree.terminate(line);
-  return watch(exam, tree, line, ms, whole);
+  const servers = line.filter((member) => !isLauncher(member));
+  let launchersSpared = servers.length > 0;
+  tree.terminate(launchersSpared ? servers : line);
+  const stillRuns = (running: readonly Relative[]): boolean => {
+    const left = running.filter(({ pid }) => line.some((member) => member.pid === pid));
+    if (launchersSpared && left.length > 0 && left.every(isLauncher)) {
+      launchersSpared = false;
+      tree.terminate(left);
+    }
+    return left.length > 0;
+  };
+  return watch(exam, tree, ms, { stillRuns, whole });
 }
 
-/** Waits for the server's `line` of processes to end and, if `whole`, for all that it started. */
+/** Waits for the server to end and, if `whole`, for all that it started. */
 async function watch(
   exam: Exam,
   tree: ProcessTree,
-  line: readonly Relative[],
   ms: number,
-  whole = true,
+  {
+    stillRuns,
+    whole = true,
+  }: { stillRuns?: (running: Relative[]) => boolean; whole?: boolean } = {},
 ): Promise<Ending> {
   const { signal } = exam.examinee.parts.job;
   const waitedMs = Math.max(ms, exam.target.stopTimeoutMs);
@@ -85,7 +101,7 @@ async function watch(
     await pause(wait, signal);
     if (signal.aborted) exam.skip('the check was interrupted');
     const running = tree.running().filter((member) => !isToolchainDaemon(member));
-    const lingered = !tree.exit || running.some(({ pid }) => line.some((it) => it.pid === pid));
+    const lingered = stillRuns?.(running) === true || !tree.exit;
     const orphans = lingered || !whole ? [] : running;
     if (isLate || (!lingered && orphans.length === 0))
       return { waitedMs, lingered, orphans, stderr: tree.log.tail() };
