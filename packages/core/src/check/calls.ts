@@ -1,6 +1,6 @@
 import { count, listed } from '../diagnostic/describe.js';
 import { nearest } from '../diagnostic/nearest.js';
-import { isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
+import { isObject, valueAt, type JsonObject } from '../json/value.js';
 import { exampleArguments, takesAddress } from '../schema/example.js';
 import { catalogue, isNamed, type Named } from './catalogue.js';
 import type { Asked, Exam } from './exam.js';
@@ -17,11 +17,11 @@ const MAX_NAMES = 12;
 /** Each costs a restart or a timeout, and more would say nothing new. */
 const MAX_MISHAPS = 3;
 
-const isReadOnly = (tool: JsonObject): boolean =>
-  valueAt(tool, 'annotations', 'readOnlyHint') === true &&
-  // No annotation vouches for a name that another tool has too.
-  !doubtful.has(tool);
+/** Tools that share their name with one that may write, which a call could reach instead. */
 const doubtful = new WeakSet<JsonObject>();
+
+const isReadOnly = (tool: JsonObject): boolean =>
+  valueAt(tool, 'annotations', 'readOnlyHint') === true && !doubtful.has(tool);
 
 const isAllowed = ({ examinee }: Exam, { name }: JsonObject): boolean =>
   examinee.parts.call.some((allowed) => allowed === '*' || allowed === name);
@@ -65,14 +65,8 @@ export const callableTools = observation('smoke/call-tools', async (exam): Promi
   return [...callable];
 });
 
-const examples = new WeakMap<JsonObject, JsonObject | undefined>();
-
 /** Arguments that are known to fit a tool's `inputSchema`. */
-export function argumentsFor(schema: Json | undefined): JsonObject | undefined {
-  if (!isObject(schema)) return undefined;
-  if (!examples.has(schema)) examples.set(schema, exampleArguments(schema));
-  return examples.get(schema);
-}
+export const argumentsFor = exampleArguments;
 
 /** One call of each tool that may be called. Those that got no response are left out. */
 export const toolCalls = observation('smoke/call-tools', async (exam): Promise<ToolCall[]> => {

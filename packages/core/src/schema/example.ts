@@ -5,10 +5,20 @@ import { compileSchema } from './validator.js';
 /** Each attempt takes other branches, and the later ones distrust the author's own examples. */
 const ATTEMPTS = 6;
 
-/** Tells whether a value is known to fit a schema. Absent if the schema cannot be used. */
-export function judgeOf(schema: Json): ((value: Json) => boolean | undefined) | undefined {
+/** Tells whether a value fits a schema, if that can be decided. */
+type Judge = (value: Json) => boolean | undefined;
+
+const judges = new WeakMap<JsonObject, Judge | undefined>();
+
+/** Absent if the schema cannot be used. */
+export function judgeOf(schema: JsonObject): Judge | undefined {
+  if (!judges.has(schema)) judges.set(schema, compileJudge(schema));
+  return judges.get(schema);
+}
+
+function compileJudge(schema: JsonObject): Judge | undefined {
   let compiled = compileSchema(schema, { formats: true });
-  if (!compiled.ok && isObject(schema) && compiled.reason !== 'too-large') {
+  if (!compiled.ok && compiled.reason !== 'too-large') {
     // Schemas in older dialects, named or not, mostly read as draft-07.
     const unnamed = { ...schema };
     delete unnamed.$schema;
