@@ -46,6 +46,8 @@ export class Examinee {
   /** Set while a rule provokes what the wire watch would take for a fault. */
   muted = 0;
   private main: Client | undefined;
+  /** Set if the server named a version that is no revision, and so cannot be asked for by name. */
+  private isUnpublished = false;
 
   constructor(parts: ExamineeParts) {
     const { job, site } = parts;
@@ -83,6 +85,7 @@ export class Examinee {
     const client = await negotiate(this.server, this.server.target.protocol, { questions: [] });
     if (client instanceof Unsupported) return client;
     this.revision = client.revision;
+    this.isUnpublished = !client.isModern && client.greeting.protocolVersion !== client.revision;
     return (this.main = client);
   }
 
@@ -94,7 +97,11 @@ export class Examinee {
   }
 
   async connect(profile: Profile): Promise<Client> {
-    const client = await negotiate(this.server, this.revision, profile);
+    const client = await negotiate(
+      this.server,
+      this.isUnpublished ? 'legacy' : this.revision,
+      profile,
+    );
     if (client instanceof Unsupported) throw client.toError();
     return client;
   }

@@ -167,9 +167,9 @@ export default {
       refusal(-32600),
     ),
   },
-  'discover-without-capabilities': {
+  'discover-with-a-number-as-instructions': {
     rule: 'protocol/message-shape',
-    ...discovering((result) => delete result.capabilities),
+    ...discovering((result) => (result.instructions = 5)),
   },
   'nameless-results': {
     rule: 'version/server-info',
@@ -221,6 +221,16 @@ export default {
     rule: 'version/unsupported',
     says: 'data.supported',
     ...changingError(-32022, (error) => delete error.data),
+  },
+  'unsupported-version-with-200': {
+    rule: 'version/unsupported',
+    says: 'status 200',
+    ...withStatus200(-32022),
+  },
+  'missing-meta-with-200': {
+    rule: 'version/required-meta',
+    says: 'status 200',
+    ...withStatus200(-32602),
   },
   'serves-without-meta': {
     rule: 'version/required-meta',

@@ -15,6 +15,7 @@ export const TRAILING_MS = 500;
 export interface Heard {
   readonly result?: Json;
   readonly error?: Json;
+  readonly status?: number;
   /** What came, to follow "got". */
   readonly said: string;
   readonly exchange: readonly WireEntry[];
@@ -34,7 +35,7 @@ export function heardOf(
   const otherwise = head ? `HTTP status ${head.status} and no response` : 'no answer';
   const said =
     error !== undefined ? describeError(error) : result !== undefined ? 'a result' : otherwise;
-  return { result, error, said, exchange };
+  return { result, error, status: head?.status, said, exchange };
 }
 
 /** Sends a request that the server may ignore. */

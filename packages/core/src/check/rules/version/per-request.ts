@@ -53,7 +53,7 @@ export const stateless: Rule = {
 export const unsupportedVersion: Rule = {
   id: 'version/unsupported',
   about: 'a request in an unknown version gets error -32022 with the versions that the server has',
-  fix: 'check the version of every request, and refuse an unknown one with error -32022 and data: { supported, requested }',
+  fix: 'check the version of every request, and refuse an unknown one with error -32022 and data: { supported, requested }, over HTTP with status 400',
   needs: ['version/discover'],
   async examine(exam) {
     const trials = [
@@ -63,7 +63,7 @@ export const unsupportedVersion: Rule = {
     for (const [method, version] of trials) {
       const what = `${method} in the made-up version ${version}`;
       const params = { _meta: metaWith(exam, { [META.protocolVersion]: version }) };
-      const { error, said, exchange } = await send(exam, what, method, params);
+      const { error, status = 400, said, exchange } = await send(exam, what, method, params);
       const fail = (cause: string, got: string): never =>
         exam.fail({ message: `${what} got ${got}`, exchange, cause });
       if (valueAt(error, 'code') !== -32022) fail('code', `${said} instead of error -32022`);
@@ -79,6 +79,7 @@ export const unsupportedVersion: Rule = {
           'data',
           `error -32022 whose data.requested is not that version: the data is ${show(data ?? null)}`,
         );
+      if (status !== 400) fail('status', `error -32022 with HTTP status ${status} instead of 400`);
     }
   },
 };
@@ -86,7 +87,7 @@ export const unsupportedVersion: Rule = {
 export const requiredMeta: Rule = {
   id: 'version/required-meta',
   about: 'a request whose _meta lacks the version or the capabilities gets error -32602',
-  fix: 'refuse a request without protocolVersion or clientCapabilities in its _meta with error -32602',
+  fix: 'refuse a request without protocolVersion or clientCapabilities in its _meta with error -32602, and over HTTP with status 400',
   async examine(exam) {
     const { method } = await heartbeat(exam);
     const isHttp = exam.target.transport === 'http';
@@ -96,13 +97,15 @@ export const requiredMeta: Rule = {
       codes: Json[],
     ): Promise<void> => {
       const what = `${method} without ${lack}`;
-      const { error, said, exchange } = await send(exam, what, method, params);
+      const { error, status = 400, said, exchange } = await send(exam, what, method, params);
       if (!codes.includes(valueAt(error, 'code') ?? null))
         exam.fail({
           message: `${what} got ${said} instead of error -32602`,
           exchange,
           cause: 'code',
         });
+      const message = `${what} was refused with HTTP status ${status} instead of 400`;
+      if (status !== 400) exam.fail({ message, exchange, cause: 'status' });
     };
     const without = (key: string): JsonObject => ({ _meta: metaWith(exam, { [key]: undefined }) });
     await expectRefusal('clientCapabilities in _meta', without(META.clientCapabilities), [-32602]);
