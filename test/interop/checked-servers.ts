@@ -103,7 +103,6 @@ export const checkedServers: Record<string, CheckedServer> = {
     ...withPort(goServer),
     findings: [
       ['error', 'http/origin', ['http']],
-      ['error', 'jsonrpc/json-syntax', ['stdio']],
       ['error', 'jsonrpc/survives-malformed', ['stdio']],
       ['error', 'version/unsupported', ['http']],
       ['warning', 'http/session-missing', ['http']],
