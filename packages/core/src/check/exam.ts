@@ -94,7 +94,9 @@ export class Exam {
         { exchange, subject: typeof subject === 'string' ? subject : method },
       );
     }
-    return { ...reply, result: response?.result, error: response?.error, exchange };
+    // A response with both has been reported as a broken frame; as a rule its error is null.
+    const error = response?.result === undefined ? response?.error : (response.error ?? undefined);
+    return { ...reply, result: response?.result, error, exchange };
   }
 
   /**

@@ -14,11 +14,18 @@ const ruleIds = RULES.map(({ id }) => id);
 const repeated = (names) => names.filter((name, at) => names.indexOf(name) !== at);
 const told = (findings) => findings.map(({ code, message }) => `${code}: ${message}`);
 
+const checks = new Map();
+/** Checks each server once, however many tests look at the outcome. */
+function checked(fault, name) {
+  if (!checks.has(fault)) checks.set(fault, checkFaulty(fault, name));
+  return checks.get(fault);
+}
+
 for (const [group, entries] of faults.filter(([, { length }]) => length > 0)) {
   describe.concurrent(`faults in ${group}`, () => {
     for (const [name, fault] of entries) {
       test(`${name} ${fault.rule ? `breaks ${fault.rule} alone` : 'is no finding'}`, async () => {
-        const { findings, problems } = await checkFaulty(fault, `${group}/${name}`);
+        const { findings, problems } = await checked(fault, `${group}/${name}`);
         expect(told(problems)).toEqual([]);
         expect(
           findings.map(({ code }) => code),
@@ -33,7 +40,8 @@ for (const [group, entries] of faults.filter(([, { length }]) => length > 0)) {
 
 describe('the sound server', () => {
   const setups = {
-    stdio: { transport: 'stdio', protocol: 'all' },
+    stdio: { transport: 'stdio', protocol: '2025-03-26' },
+    'stdio of both eras': { transport: 'stdio', protocol: 'auto' },
     http: { protocol: 'all' },
     sse: { transport: 'sse', protocol: '2024-11-05' },
     'http with a token and streams': {
@@ -56,11 +64,9 @@ describe('the sound server', () => {
       options: { revisions: ['2025-11-25'] },
     },
   };
-  const checks = {};
-  const checked = (name) => (checks[name] ??= checkFaulty(setups[name]));
 
   test.concurrent.for(Object.keys(setups))('has no finding on %s', async (name) => {
-    const { findings, problems, rules, server } = await checked(name);
+    const { findings, problems, rules, server } = await checked(setups[name]);
     expect(told([...problems, ...findings])).toEqual([]);
     expect(rules.filter(({ status }) => status === 'blocked')).toEqual([]);
     expect(server?.state.erased).toBeUndefined();
@@ -74,11 +80,14 @@ describe('the sound server', () => {
         .map(
           ([name, fault]) =>
             () =>
-              checkFaulty(fault, `${group}/${name}`),
+              checked(fault, `${group}/${name}`),
         ),
     );
     const left = new Set(ruleIds);
-    for (const run of [...Object.keys(setups).map((name) => () => checked(name)), ...variations]) {
+    for (const run of [
+      ...Object.keys(setups).map((name) => () => checked(setups[name])),
+      ...variations,
+    ]) {
       if (left.size === 0) break;
       for (const { id, status } of (await run()).rules) if (status === 'passed') left.delete(id);
     }

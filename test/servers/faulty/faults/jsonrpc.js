@@ -96,8 +96,7 @@ export default {
     options: { stream: true },
     send(message, next, { call }) {
       next();
-      if (isPong(message))
-        call.response.write('data: {"jsonrpc":"2.0","method":"notifications/example"}');
+      if (isPong(message)) call.response.write('data: {"jsonrpc":"2.0","meth');
     },
   },
 
@@ -247,13 +246,16 @@ export default {
     hangs: true,
     // Only the rule's own write is cut, since other messages meet in one read by chance.
     ...onChunk((chunk) =>
-      Buffer.from(chunk.toString().replace(/^(.*"tools\/list"}\n)(.*"tools\/list"}\n){2}$/, '$1')),
+      Buffer.from(
+        chunk.toString('latin1').replace(/^(.*"tools\/list"}\n)(.*"tools\/list"}\n){2}$/, '$1'),
+        'latin1',
+      ),
     ),
   },
   'id-in-a-shared-variable': {
     rule: 'jsonrpc/pipelining',
     ...onRequest(
-      ({ method, params }) => method === 'tools/list' && !params,
+      ({ id, method, params }) => method === 'tools/list' && !params && /^mcp-assay-\d+$/.test(id),
       async ({ id }, { session }, next) => {
         session.current = id;
         await new Promise((resolve) => setTimeout(resolve, 15));
@@ -261,6 +263,17 @@ export default {
         return response && { ...response, id: session.current };
       },
     ),
+  },
+  'limits-rate': {
+    rule: null,
+    async http(call, next) {
+      const { state } = call.server;
+      if (state.serving >= 8) return call.reply(429);
+      state.serving = (state.serving ?? 0) + 1;
+      await new Promise((resolve) => setImmediate(resolve));
+      state.serving--;
+      return next();
+    },
   },
   'drops-long-lines': {
     rule: 'jsonrpc/large-message',
@@ -301,6 +314,11 @@ export default {
     rule: 'jsonrpc/parse-error',
     transport: 'sse',
     ...onError(-32700, () => failure(null, -32603, 'oops')),
+  },
+  'garbage-gets-500': {
+    rule: 'jsonrpc/parse-error',
+    says: 'status 500',
+    line: (text, next, { call }) => (text.startsWith('this') ? call.reply(500) : next()),
   },
   'serves-jsonrpc-1': { rule: 'jsonrpc/invalid-request', without: ['jsonrpc'] },
   'serves-null-id': { rule: 'jsonrpc/invalid-request', without: ['id'] },

@@ -4,7 +4,7 @@ import { CATALOGUES, type Catalogue } from '../../../protocol/features.js';
 import { promptGets, resourceReads, toolCalls } from '../../calls.js';
 import { catalogue } from '../../catalogue.js';
 import type { Asked, Exam } from '../../exam.js';
-import { NotChecked } from '../../rule.js';
+import { orNone } from '../../repeat.js';
 
 /** Something that the server has sent, and where, as in `tools/list`. */
 export interface Sighting {
@@ -13,22 +13,14 @@ export interface Sighting {
   readonly exchange: readonly WireEntry[];
 }
 
-/** What one feature cannot show is no reason to leave the others unchecked. */
-export function orNothing<T>(observed: Promise<readonly T[]>): Promise<readonly T[]> {
-  return observed.catch((error: unknown) => {
-    if (error instanceof NotChecked) return [];
-    throw error;
-  });
-}
-
 /** The responses to the calls, reads and gets that the smoke rules made. */
 export async function answers(exam: Exam): Promise<(Asked & { readonly method: string })[]> {
   const of = (method: string, all: readonly { asked: Asked }[]): (Asked & { method: string })[] =>
     all.map(({ asked }) => ({ ...asked, method }));
   return [
-    ...of('tools/call', await orNothing(toolCalls(exam))),
-    ...of('resources/read', await orNothing(resourceReads(exam))),
-    ...of('prompts/get', await orNothing(promptGets(exam))),
+    ...of('tools/call', await orNone(toolCalls(exam))),
+    ...of('resources/read', await orNone(resourceReads(exam))),
+    ...of('prompts/get', await orNone(promptGets(exam))),
   ];
 }
 
@@ -36,7 +28,7 @@ export async function answers(exam: Exam): Promise<(Asked & { readonly method: s
 export async function listedItems(exam: Exam): Promise<Sighting[]> {
   const sightings: Sighting[] = [];
   for (const kind of Object.keys(CATALOGUES) as Catalogue[]) {
-    const items: readonly JsonObject[] = await orNothing(catalogue(exam, kind));
+    const items: readonly JsonObject[] = await orNone(catalogue(exam, kind));
     for (const value of items)
       sightings.push({
         where: `${String(value.name)} in ${CATALOGUES[kind].method}`,

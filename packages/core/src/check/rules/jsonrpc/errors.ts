@@ -1,9 +1,11 @@
 import { isRefusal } from '../../../client/http-status.js';
 import { formatPath, valueAt } from '../../../json/value.js';
-import { describeError } from '../../../protocol/message.js';
+import { declaredVersion, describeError, methodOf } from '../../../protocol/message.js';
 import { checkServerMessage } from '../../../protocol/shapes/check.js';
+import { exchangeOf } from '../../journal.js';
+import { orNone } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
-import { answers, orNothing } from './answers.js';
+import { answers } from './answers.js';
 import { reactions } from './malformed-input.js';
 
 const DEFINED = [-32700, -32600, -32601, -32602, -32603, -32020, -32021, -32022];
@@ -16,7 +18,7 @@ export const errorObject: Rule = {
     code === 'protocol/message-shape' && /^error(\.code|\.message)?$/.test(path),
   async examine(exam) {
     // The wire watch passes over what comes back for malformed input.
-    for (const { what, replies, head, exchange } of await orNothing(reactions(exam))) {
+    for (const { what, replies, head, exchange } of await orNone(reactions(exam))) {
       if (exam.isBroken(exam.ruleId) || isRefusal(head)) continue;
       const faults = replies.flatMap((reply) => checkServerMessage(exam.revision, reply));
       const fault = faults.find(({ path }) => path[0] === 'error');
@@ -35,30 +37,26 @@ export const reservedCodes: Rule = {
   about: 'errors use no reserved or retired code',
   fix: 'use a standard code, or one outside -32768 to -32000',
   async examine(exam) {
-    const unjudged = (await orNothing(reactions(exam))).filter(({ kind }) => kind === undefined);
-    const errors = [
-      ...(await answers(exam)).map(({ method, error, exchange }) => ({
-        what: method,
-        error,
-        exchange,
-      })),
-      ...unjudged.map(({ what, replies, exchange }) => ({
-        what,
-        error: replies[0]?.error,
-        exchange,
-      })),
-    ].filter(({ error }) => error !== undefined);
+    await answers(exam);
+    const errors = exam.examinee.journal
+      .of(exam.revision)
+      .filter(
+        (heard) =>
+          heard.message.error !== undefined && declaredVersion(heard.answers) === exam.revision,
+      );
     if (errors.length === 0) exam.skip('the server sent no error to look at');
-    for (const { what, error = null, exchange } of errors) {
+    for (const heard of errors) {
+      const [what, { error = null }] = [methodOf(heard.answers) ?? 'a request', heard.message];
       const code = valueAt(error, 'code');
       if (typeof code !== 'number' || DEFINED.includes(code)) continue;
       if (code < -32768 || (code > -32020 && code !== -32002)) continue;
+      if (code === -32002 && exam.isBroken('resources/not-found')) continue;
       const owner = code < -32099 ? 'JSON-RPC' : 'MCP';
       exam.report({
         message: `${what} got ${describeError(error)}, a code that ${owner} reserves`,
         requirement: owner === 'MCP' ? undefined : 'jsonrpc-own-codes',
         cause: String(code),
-        exchange,
+        exchange: exchangeOf(heard.answers, heard),
       });
     }
   },

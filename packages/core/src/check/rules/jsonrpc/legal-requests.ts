@@ -1,7 +1,13 @@
 import { describeBytes, show } from '../../../diagnostic/describe.js';
 import { stringifyJson } from '../../../json/text.js';
 import type { Rule } from '../../rule.js';
-import { SOUND_RESPONSES, expectResult, expectServed, plainRequest } from './plain-request.js';
+import {
+  SOUND_RESPONSES,
+  expectResult,
+  expectServed,
+  isRateLimit,
+  plainRequest,
+} from './plain-request.js';
 
 const IDS = [
   7001,
@@ -64,7 +70,7 @@ export const jsonSyntax: Rule = {
     await expectResult(
       exam,
       'a request with spaces, escapes and its keys in another order',
-      ` { ${members.join(' , ')} } `,
+      ` { ${members.join(' , ')} }`,
     );
   },
 };
@@ -102,7 +108,7 @@ export const largeMessage: Rule = {
     const request = await plainRequest(exam, {
       _meta: { 'com.example/padding': 'x'.repeat(LARGE) },
     });
-    await expectResult(exam, `a request of ${describeBytes(LARGE)}`, request, true);
+    await expectResult(exam, `a request of ${describeBytes(LARGE)}`, request, () => true);
   },
 };
 
@@ -120,8 +126,7 @@ export const pipelining: Rule = {
         Array.from({ length: AT_ONCE }, () =>
           connection.send({ ...request, id: connection.nextId() }),
         ),
-      // A rate limit is a fair answer to a burst.
-      mayRefuse: true,
+      excuses: isRateLimit,
     });
   },
 };

@@ -10,11 +10,17 @@ const INVALID = [-32600, -32700, -32602, -32601, -32020];
 
 function expectRefusal(
   exam: Exam,
-  { what, replies: [reply], exchange }: Reaction,
+  { what, replies: [reply], head, exchange }: Reaction,
   codes: readonly number[],
 ): void {
   if (reply?.result !== undefined)
     exam.fail({ message: `${what} got a result, not error ${codes[0]}`, exchange });
+  if (head && head.status >= 500)
+    exam.fail({
+      message: `${what} got status ${head.status}, as if the fault were the server's`,
+      hint: 'answer it with status 400',
+      exchange,
+    });
   const code = valueAt(reply, 'error', 'code');
   if (isInteger(code) && !codes.includes(Number(code)))
     exam.fail({

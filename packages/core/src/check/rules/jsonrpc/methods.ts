@@ -4,9 +4,9 @@ import { isInteger, isObject, valueAt } from '../../../json/value.js';
 import { describeError } from '../../../protocol/message.js';
 import { heartbeat } from '../../heartbeat.js';
 import { provoke } from '../../provoke.js';
+import { METHOD_NOT_FOUND } from '../../refusal.js';
 import { NotChecked, type Rule } from '../../rule.js';
 
-const METHOD_NOT_FOUND = -32601;
 /** The second is a member of every JavaScript object, and so of a careless table of handlers. */
 const UNKNOWN_METHODS = ['example/no-such-method', 'toString'];
 
@@ -16,7 +16,8 @@ export const ping: Rule = {
   fix: 'answer ping with the result {}',
   async examine(exam) {
     const { result, error, exchange } = await exam.ask('ping');
-    if (error !== undefined) exam.fail({ message: `ping got ${describeError(error)}`, exchange });
+    if (result === undefined)
+      exam.fail({ message: `ping got ${describeError(error ?? null)}`, exchange });
     if (isObject(result) && Object.keys(result).some((key) => key !== '_meta'))
       exam.fail({ message: `ping got ${show(result)}, not an empty result`, exchange });
   },

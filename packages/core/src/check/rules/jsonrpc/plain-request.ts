@@ -1,6 +1,6 @@
-import { isSettled, type Sent } from '../../../client/ledger.js';
+import { isSettled, type Call, type Sent } from '../../../client/ledger.js';
 import { waitFor } from '../../../client/patience.js';
-import type { Json, JsonObject } from '../../../json/value.js';
+import { valueAt, type Json, type JsonObject } from '../../../json/value.js';
 import { describeError } from '../../../protocol/message.js';
 import type { Exam } from '../../exam.js';
 import { heartbeat } from '../../heartbeat.js';
@@ -20,12 +20,16 @@ export interface Trial {
   /** What is sent, as in `a request with the id 0`. */
   readonly what: string;
   readonly send: () => readonly Sent[] | Promise<readonly Sent[]>;
-  /** The server may turn it down, as long as it says so. */
-  readonly mayRefuse?: boolean;
+  /** Whether a refusal is a fair one. By default, none is. */
+  readonly excuses?: (refused: Call) => boolean;
 }
 
+export const isRateLimit = ({ sent, reply }: Call): boolean =>
+  [429, 503].includes(sent.head?.status ?? 0) ||
+  /\brate\b|limit|too many|busy/i.test(String(valueAt(reply?.message, 'error', 'message')));
+
 /** Ends the rule with a finding unless everything that the trial sends gets a result. */
-export async function expectServed(exam: Exam, { what, send, mayRefuse }: Trial): Promise<void> {
+export async function expectServed(exam: Exam, { what, send, excuses }: Trial): Promise<void> {
   const { examinee } = exam;
   const { connection } = await exam.client();
   const [mark, botched] = [examinee.evidence.mark(), connection.watch.botched];
@@ -51,7 +55,11 @@ export async function expectServed(exam: Exam, { what, send, mayRefuse }: Trial)
       exchange,
     });
   if (problem) exam.mishap(problem, { exchange });
-  const failed = calls.find(({ reply }) => reply?.message.result === undefined);
+  const isRefused = ({ reply, problem }: Call): boolean =>
+    reply?.message.error !== undefined || problem?.code === 'http-status';
+  const failed = calls.find(
+    (call) => call.reply?.message.result === undefined && !(isRefused(call) && excuses?.(call)),
+  );
   if (!failed) return;
   const error = failed.reply?.message.error;
   if (error === undefined && isBotched()) {
@@ -65,7 +73,6 @@ export async function expectServed(exam: Exam, { what, send, mayRefuse }: Trial)
         : `the response to ${what} does not have its id`;
     exam.fail({ message, exchange });
   }
-  if (mayRefuse && (error !== undefined || failed.problem?.code === 'http-status')) return;
   const outcome =
     error === undefined
       ? `failed: ${failed.problem?.message ?? 'no result came'}`
@@ -77,15 +84,15 @@ export async function expectResult(
   exam: Exam,
   what: string,
   input: JsonObject | string,
-  mayRefuse = false,
+  excuses?: Trial['excuses'],
 ): Promise<void> {
   const { connection, revision } = await exam.client();
   const send = (): Sent[] => [
     typeof input === 'string'
       ? connection.sendRaw(input, { revision })
-      : connection.send(input, { revision, doubtful: mayRefuse }),
+      : connection.send(input, { revision, doubtful: excuses !== undefined }),
   ];
-  return expectServed(exam, { what, send, mayRefuse });
+  return expectServed(exam, { what, send, excuses });
 }
 
 /** With these broken, a response cannot be told from the noise around it. */

@@ -1,23 +1,20 @@
-import type { Client } from '../../../client/client.js';
 import { questionOf } from '../../../client/answers.js';
-import type { WireEntry } from '../../../client/wire.js';
 import { show } from '../../../diagnostic/describe.js';
-import type { JsonObject } from '../../../json/value.js';
 import { idKey, methodOf } from '../../../protocol/message.js';
+import type { Exam } from '../../exam.js';
 import { expectAlive } from '../../heartbeat.js';
+import { exchangeOf, type Heard } from '../../journal.js';
 import type { Rule } from '../../rule.js';
 import { answers } from './answers.js';
 
-const requestsTo = ({ connection }: Client): JsonObject[] =>
-  [...connection.inbox.since(0)]
-    .map(({ message }) => message)
+/** A notification with an id is the finding of protocol/message-shape. */
+const serverRequests = ({ examinee, revision }: Exam): Heard[] =>
+  examinee.journal
+    .of(revision)
     .filter(
-      (message) => message.id !== undefined && !methodOf(message)?.startsWith('notifications/'),
+      ({ message }) =>
+        message.id !== undefined && methodOf(message)?.startsWith('notifications/') === false,
     );
-
-const shown = (request: JsonObject): WireEntry[] => [
-  { kind: 'received', text: show(request, 400), at: Date.now() },
-];
 
 export const noServerRequests: Rule = {
   id: 'jsonrpc/no-server-requests',
@@ -27,11 +24,11 @@ export const noServerRequests: Rule = {
     code === 'protocol/message-shape' && message.includes('server sends no requests'),
   async examine(exam) {
     await answers(exam);
-    const [request] = requestsTo(await exam.client());
-    if (request && !exam.isBroken(exam.ruleId))
+    const [heard] = serverRequests(exam);
+    if (heard && !exam.isBroken(exam.ruleId))
       exam.fail({
-        message: `the server sent the request ${methodOf(request)}`,
-        exchange: shown(request),
+        message: `the server sent the request ${methodOf(heard.message)}`,
+        exchange: exchangeOf(heard.on, heard),
       });
   },
 };
@@ -43,11 +40,12 @@ export const clientCapabilities: Rule = {
   async examine(exam) {
     await answers(exam);
     // The shared client declares nothing.
-    for (const request of requestsTo(await exam.client())) {
-      const capability = questionOf(request);
-      if (!capability) continue;
-      const message = `the server sent ${methodOf(request)} to a client without the ${capability} capability`;
-      exam.report({ message, subject: capability, exchange: shown(request) });
+    const { watch } = (await exam.client()).connection;
+    for (const heard of serverRequests(exam)) {
+      const capability = questionOf(heard.message);
+      if (!capability || heard.line !== watch) continue;
+      const message = `the server sent ${methodOf(heard.message)} to a client without the ${capability} capability`;
+      exam.report({ message, subject: capability, exchange: exchangeOf(heard.on, heard) });
     }
   },
 };
@@ -64,21 +62,19 @@ export const serverRequestIds: Rule = {
       await rooted.connection.until(() => sent.ended, exam.examinee.timeoutMs);
       await expectAlive(exam, 'a change of roots', { client: rooted });
     }
-    const sessions = [requestsTo(await exam.client()), requestsTo(rooted)].filter(
-      ({ length }) => length > 1,
-    );
-    if (sessions.length === 0) exam.skip('the server sent no two requests in one session');
-    for (const requests of sessions) {
-      const earlier = new Map<string | undefined, JsonObject>();
-      for (const request of requests) {
-        const first = earlier.get(idKey(request.id));
-        if (first)
-          exam.fail({
-            message: `the server sent two requests with the id ${show(request.id ?? null)}`,
-            exchange: [first, request].flatMap(shown),
-          });
-        earlier.set(idKey(request.id), request);
-      }
+    const sessions = new Map<object, Map<string | undefined, Heard>>();
+    for (const heard of serverRequests(exam)) {
+      const { id = null } = heard.message;
+      const earlier = sessions.get(heard.line) ?? new Map<string | undefined, Heard>();
+      const first = earlier.get(idKey(id));
+      if (first)
+        exam.fail({
+          message: `the server sent two requests with the id ${show(id)}`,
+          exchange: exchangeOf(undefined, first, heard),
+        });
+      sessions.set(heard.line, earlier.set(idKey(id), heard));
     }
+    if ([...sessions.values()].every(({ size }) => size < 2))
+      exam.skip('the server sent no two requests in one session');
   },
 };

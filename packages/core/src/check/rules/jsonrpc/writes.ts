@@ -4,7 +4,7 @@ import type { JsonObject } from '../../../json/value.js';
 import { pause } from '../../../time/wait.js';
 import type { Exam } from '../../exam.js';
 import type { Rule } from '../../rule.js';
-import { SOUND_RESPONSES, expectServed, plainRequest } from './plain-request.js';
+import { SOUND_RESPONSES, expectServed, isRateLimit, plainRequest } from './plain-request.js';
 
 /** Long enough for a waiting server to read the first part by itself. */
 const GAP_MS = 20;
@@ -56,7 +56,7 @@ export const joinedMessages: Rule = {
     await expectServed(exam, {
       what: 'three requests in one write',
       send: () => write(exam, requests),
-      mayRefuse: true,
+      excuses: isRateLimit,
     });
   },
 };
