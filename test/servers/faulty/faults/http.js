@@ -305,9 +305,8 @@ export default {
   },
   'host-ignored': { rule: 'http/host', severity: 'warning', without: ['host'] },
   'listens-everywhere': {
-    rule: 'http/loopback',
+    rule: process.platform === 'linux' ? 'http/loopback' : null,
     process: true,
-    platform: 'linux',
     options: { host: '0.0.0.0' },
     http: (call, next) =>
       call.request.socket.remoteAddress === '127.0.0.1' ? next() : call.request.destroy(),

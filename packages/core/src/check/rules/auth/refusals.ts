@@ -1,7 +1,7 @@
 import { listed } from '../../../diagnostic/describe.js';
 import type { Exam } from '../../exam.js';
 import type { Rule } from '../../rule.js';
-import { describeReply, headOnly, isSuccess, send } from '../http/reply.js';
+import { describeReply, headOnly, HELD_BACK, isSuccess, send } from '../http/reply.js';
 import { Visit } from '../http/visit.js';
 import {
   sameLength,
@@ -25,10 +25,12 @@ function letThrough({ ordinary, all }: Attempts): Attempt[] {
   });
 }
 
-function reportAll(exam: Exam, how: string, through: Attempt[], requirement?: string): void {
+function reportAll(exam: Exam, how: string, attempts: Attempts, requirement?: string): void {
+  const through = letThrough(attempts);
   const message = `${how}, the server accepted ${listed(through.map(({ what }) => what))}`;
   for (const { what, reply } of through)
     exam.report({ message, requirement, subject: what, exchange: reply.exchange });
+  if (attempts.all.some(({ reply }) => reply.isPending)) exam.skip(HELD_BACK);
 }
 
 export const missingCredential: Rule = {
@@ -43,7 +45,7 @@ export const missingCredential: Rule = {
       exam.target.headers.authorization === undefined &&
       attempts.all.every(({ reply }) => reply.status !== 401 && reply.status !== 403);
     const requirement = isUnguarded ? 'auth-all-connections' : undefined;
-    reportAll(exam, 'without a credential', letThrough(attempts), requirement);
+    reportAll(exam, 'without a credential', attempts, requirement);
   },
 };
 
@@ -54,7 +56,7 @@ export const wrongCredential: Rule = {
   transports: ['http', 'sse'],
   needs: ['auth/missing-credential'],
   async examine(exam) {
-    reportAll(exam, 'with a wrong credential', letThrough(await withWrongCredential(exam)));
+    reportAll(exam, 'with a wrong credential', await withWrongCredential(exam));
   },
 };
 

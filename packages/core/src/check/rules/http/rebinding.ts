@@ -1,7 +1,7 @@
 import type { Exam } from '../../exam.js';
 import type { Rule } from '../../rule.js';
 import { isLoopback } from './loopback.js';
-import { describeReply, headOnly, isSuccess, knock, send, type Reply } from './reply.js';
+import { describeReply, headOnly, HELD_BACK, isSuccess, knock, send, type Reply } from './reply.js';
 import { Visit } from './visit.js';
 
 const FOREIGN = 'mcp-assay.example';
@@ -47,10 +47,12 @@ export const origin: Rule = {
       // It refuses in the body, which tells nothing about requests that have none.
       if (isSuccess(first)) return;
 
+      let get: Reply | undefined;
       if (exam.era === 'legacy') {
         if (exam.target.transport === 'http')
           expectRefused('an initialize', await visit.tryOpening(visit.opening(foreign)));
-        expectRefused('a GET', await knock(exam, visit.getting(foreign)));
+        get = await knock(exam, visit.getting(foreign));
+        expectRefused('a GET', get);
       }
       for (const name of new Set(isLocal ? [url.hostname, 'localhost'] : [])) {
         if (name.startsWith('[')) continue;
@@ -65,6 +67,7 @@ export const origin: Rule = {
       }
       if (visit.isOwn)
         expectRefused('a DELETE', await send(exam, visit.deleting(foreign), headOnly));
+      if (get?.isPending) exam.skip(HELD_BACK);
     }),
 };
 

@@ -26,7 +26,8 @@ export const notificationAnswered: Rule = {
   fix: 'answer it with status 202 and no body',
   transports: ['http'],
   claims({ code }, [post, sent, head]) {
-    const hasBody = post?.kind === 'http' && head?.kind === 'http' && /^2\d\d \S/.test(head.text);
+    // After a bare 202, the frame has come on the GET stream.
+    const hasBody = post?.kind === 'http' && head?.kind === 'http' && head.text !== '202';
     if (!hasBody || !code.startsWith('http/body-not-json')) return false;
     const parsed = parseJson(sent?.text ?? '');
     return parsed.ok && partsOf(parsed.value).every(wantsNoAnswer);

@@ -7,8 +7,10 @@ import type { Head, HttpRequest } from '../../../transport/transport.js';
 import type { Exam } from '../../exam.js';
 import { messagesIn, Tap } from './tap.js';
 
-/** Some servers hold back the head of a stream until they have something to send. */
-export const HEAD_WAIT_MS = 500;
+/** For what a sound server does at once, and a faulty one may never do. */
+export const PROMPT_MS = 2000;
+
+export const HELD_BACK = 'a GET got no head; a server may hold it back until it has an event';
 
 /** A server that says "not now" has said nothing about the request itself. */
 const BUSY = [429, 503];
@@ -20,6 +22,8 @@ export interface Reply extends BareReply {
   readonly errorCode?: Json;
   /** The status is one of success, and no JSON-RPC error came with it. */
   readonly served: boolean;
+  /** The server has neither answered nor hung up, so it is open whether it refused. */
+  readonly isPending?: boolean;
   readonly exchange: readonly WireEntry[];
 }
 
@@ -50,9 +54,10 @@ export async function knock(exam: Exam, request: HttpRequest): Promise<Reply> {
   const { connection } = await exam.client();
   const mark = exam.examinee.evidence.mark();
   const tap = new Tap(connection, request);
-  await connection.until(() => tap.isAnswered, HEAD_WAIT_MS);
+  await connection.until(() => tap.isAnswered, PROMPT_MS);
   tap.close();
-  return read({ head: tap.head, frames: [] }, exam.examinee.evidence.since(mark));
+  const reply = read({ head: tap.head, frames: [] }, exam.examinee.evidence.since(mark));
+  return { ...reply, isPending: !tap.isAnswered };
 }
 
 export const headOnly = (): boolean => true;

@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { pause } from '../../../time/wait.js';
 import { NotChecked, type Rule } from '../../rule.js';
-import { describeReply, headOnly, isSuccess, knock, send } from './reply.js';
+import { describeReply, headOnly, HELD_BACK, isSuccess, knock, send } from './reply.js';
 import { sharedSessionId } from './session-ids.js';
 import { SESSION, Visit } from './visit.js';
 
@@ -53,6 +53,7 @@ export const sessionEnded: Rule = {
       if (reply.status !== 404) reply = await pause(FORGETTING_MS).then(() => visit.ask());
       if (reply.status === 404) {
         [what, reply] = ['a GET', await knock(exam, visit.getting())];
+        if (reply.isPending) exam.skip(HELD_BACK);
         if ([0, 404, 405].includes(reply.status) || exam.isBroken('http/get-stream')) return;
       }
       exam.report({

@@ -3,6 +3,7 @@ import { valueAt } from '../../../json/value.js';
 import { describeHead } from '../../../transport/http-exchange.js';
 import type { Exam } from '../../exam.js';
 import type { Rule } from '../../rule.js';
+import { HELD_BACK } from './reply.js';
 import { messagesIn, type Tap } from './tap.js';
 import { streams } from './watched-streams.js';
 
@@ -55,8 +56,7 @@ export const getStream: Rule = {
       gets: [get],
       exchange,
     } = await streams(exam);
-    const head =
-      get?.head ?? exam.skip('a GET got no head; a server may hold it back until it has an event');
+    const head = get?.head ?? exam.skip(HELD_BACK);
     if (get?.isStream || head.status === 405) return;
     if ([409, 429, 503].includes(head.status))
       exam.skip(`the server is busy (status ${head.status})`);

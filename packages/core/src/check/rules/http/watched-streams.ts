@@ -4,7 +4,7 @@ import type { HttpRequest } from '../../../transport/transport.js';
 import { toolCalls } from '../../calls.js';
 import { observation } from '../../observation.js';
 import { NotChecked } from '../../rule.js';
-import { HEAD_WAIT_MS } from './reply.js';
+import { PROMPT_MS } from './reply.js';
 import { Tap } from './tap.js';
 import { Visit } from './visit.js';
 
@@ -20,13 +20,16 @@ interface Streams {
   readonly exchange: readonly WireEntry[];
 }
 
+const isNotification = ({ kind, text }: WireEntry): boolean =>
+  kind === 'received' && /"method": ?"notifications/.test(text);
+
 /** A call that has been seen to cause notifications. */
 async function talkativeCall(visit: Visit): Promise<JsonObject[]> {
   const calls = await toolCalls(visit.exam).catch((error: unknown) => {
     if (error instanceof NotChecked) return [];
     throw error;
   });
-  const call = calls.find(({ asked }) => asked.result && asked.notifications()?.length);
+  const call = calls.find(({ asked }) => asked.result && asked.exchange.some(isNotification));
   if (!call) return [];
   const _meta = { progressToken: visit.client.connection.nextId() };
   return [visit.request('tools/call', { name: call.tool.name ?? '', arguments: call.args, _meta })];
@@ -43,7 +46,11 @@ export const streams = observation('http/stream-ends', (exam) =>
     const open = async (request: HttpRequest): Promise<Tap> => {
       const tap = new Tap(connection, request);
       taps.push(tap);
-      await connection.until(() => tap.isAnswered, HEAD_WAIT_MS);
+      if (request.method === 'POST' || (await connection.until(() => tap.isAnswered, QUIET_MS)))
+        return tap;
+      // A head may be held back for good. A later request shows how long one takes otherwise.
+      await visit.ask();
+      await connection.until(() => tap.isAnswered, QUIET_MS);
       return tap;
     };
     try {
@@ -55,7 +62,7 @@ export const streams = observation('http/stream-ends', (exam) =>
         await connection.until(() => tap.ended || tap.responses.length > 0, timeoutMs);
         if (tap.responses.length > 0 || tap.ended) posts.push(tap);
       }
-      await connection.until(() => posts.every(({ ended }) => ended), HEAD_WAIT_MS);
+      await connection.until(() => posts.every(({ ended }) => ended), PROMPT_MS);
       const [from] = isModern ? [] : (posts[0]?.eventIds ?? []);
       const resumed =
         from === undefined ? undefined : await open(visit.getting({ 'last-event-id': from }));
