@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -12,6 +13,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Most tests wait for child processes, so `describe.concurrent` pays even on few cores.
     maxConcurrency: 4,
+    // For the same reason, no core is left free.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         extends: true,

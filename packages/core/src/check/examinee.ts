@@ -72,7 +72,7 @@ export class Examinee {
 
   get timeoutMs(): number {
     const { timeoutMs } = this.server.target;
-    return this.isImpatient ? Math.min(timeoutMs, IMPATIENT_MS) : timeoutMs;
+    return this.isImpatient ? Math.min(timeoutMs / 10, IMPATIENT_MS) : timeoutMs;
   }
 
   /** The client that rules share, if it is open. */
