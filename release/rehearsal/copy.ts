@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from '../programs.js';
+import { packagesOf } from '../workspace.js';
+
+async function filesOf(root: string): Promise<string[]> {
+  const listing = await run('git', ['ls-files', '-z', '-co', '--exclude-standard'], { cwd: root });
+  return listing.split('\0').filter((file) => file !== '' && existsSync(join(root, file)));
+}
+
+/** Uncommitted work is copied too, so that a change can be rehearsed before it is committed. */
+export async function copyCheckout(from: string, to: string): Promise<void> {
+  const built = packagesOf(from).map(({ folder }) => `${folder}/dist`);
+  for (const path of [...(await filesOf(from)), ...built]) {
+    if (existsSync(join(from, path))) cpSync(join(from, path), join(to, path), { recursive: true });
+  }
+}
+
+/** Makes the folder a repository on main, with one commit that carries the tag. */
+export async function commitAndTag(root: string, tag: string): Promise<void> {
+  const config = [
+    'user.name=rehearsal',
+    'user.email=rehearsal@example.invalid',
+    'commit.gpgSign=false',
+    'tag.gpgSign=false',
+    'core.hooksPath=no-hooks',
+  ].flatMap((pair) => ['-c', pair]);
+  const steps = [
+    ['init', '--initial-branch=main'],
+    ['add', '--all'],
+    ['commit', '--message=Rehearse'],
+    ['tag', tag],
+  ];
+  for (const step of steps) await run('git', [...config, ...step], { cwd: root });
+}
+
+/** A digest of each file that git does not ignore. */
+export async function digestsOf(root: string): Promise<Map<string, string>> {
+  const digest = (file: string): string =>
+    createHash('sha256')
+      .update(readFileSync(join(root, file)))
+      .digest('hex');
+  return new Map((await filesOf(root)).map((file) => [file, digest(file)]));
+}

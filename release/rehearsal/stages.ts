@@ -1,0 +1,4 @@
+import type { Stage } from './stage.js';
+
+/** In order. The image's stages go before those of server.json and the MCP Registry. */
+export const stages: Stage[] = [];
