@@ -25,7 +25,8 @@ export default defineConfig(
   },
   {
     // A promise that nobody awaits is how a failure turns into a pass.
-    files: ['packages/*/src/**/*.ts'],
+    files: ['packages/*/src/**/*.ts', 'release/**/*.ts'],
+    ignores: ['release/test/**'],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
     },

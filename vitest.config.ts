@@ -20,7 +20,11 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'main',
-          include: ['packages/*/test/**/*.test.ts', 'test/{docs,workspace}/**/*.test.ts'],
+          include: [
+            'packages/*/test/**/*.test.ts',
+            'test/{docs,workspace}/**/*.test.ts',
+            'release/test/**/*.test.ts',
+          ],
           globalSetup: [buildCli],
         },
       },

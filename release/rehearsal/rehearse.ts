@@ -79,7 +79,11 @@ async function setUp(atEnd: Rehearsal['atEnd'], say: Say): Promise<Rehearsal> {
       if (!channel) throw new Refusal(`there is no channel "${name}"`);
       const { env, npmRegistry, say } = rehearsal;
       const release = { root, version, settings, tag, dryRun: false, now: new Date(), env, say };
-      await publish(channel, { ...release, ...changes, loopback: { npmRegistry, ...changes?.loopback } });
+      await publish(channel, {
+        ...release,
+        ...changes,
+        loopback: { npmRegistry, ...changes?.loopback },
+      });
     },
   };
   return rehearsal;
