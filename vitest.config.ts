@@ -31,6 +31,15 @@ export default defineConfig({
       {
         extends: true,
         test: {
+          name: 'faults',
+          include: ['packages/core/test/check/faults.test.ts'],
+          provide: { everyFault: true },
+          maxConcurrency: 8,
+        },
+      },
+      {
+        extends: true,
+        test: {
           name: 'interop',
           include: ['test/interop/**/*.test.ts'],
           globalSetup: [buildCli],

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, inject, test } from 'vitest';
 import { faultsIn, groups } from '../../../../test/servers/faulty/faults.js';
 import { linkOf, revisionsOf } from '../../src/check/requirement.js';
 import { REQUIREMENTS } from '../../src/check/requirements/table.js';
@@ -14,6 +14,11 @@ const ruleIds = RULES.map(({ id }) => id);
 const repeated = (names) => names.filter((name, at) => names.indexOf(name) !== at);
 const told = (findings) => findings.map(({ code, message }) => `${code}: ${message}`);
 
+// Only a whole check shows a cascade, and hundreds of them take minutes. So `npm test` takes a
+// sample, and `npm run test:faults` takes all.
+const isThorough = inject('everyFault') === true;
+const sample = (entries) => entries.filter((_, at) => isThorough || at % 12 === 0);
+
 const checks = new Map();
 /** Checks each server once, however many tests look at the outcome. */
 function checked(fault, name) {
@@ -23,7 +28,7 @@ function checked(fault, name) {
 
 for (const [group, entries] of faults.filter(([, { length }]) => length > 0)) {
   describe.concurrent(`faults in ${group}`, () => {
-    for (const [name, fault] of entries) {
+    for (const [name, fault] of sample(entries)) {
       test(`${name} ${fault.rule ? `breaks ${fault.rule} alone` : 'is no finding'}`, async () => {
         const { findings, problems } = await checked(fault, `${group}/${name}`);
         expect(told(problems)).toEqual([]);
@@ -72,7 +77,7 @@ describe('the sound server', () => {
     expect(server?.state.erased).toBeUndefined();
   });
 
-  test('passes every rule somewhere', async () => {
+  test.runIf(isThorough)('passes every rule somewhere', async () => {
     // Some rules have nothing to look at but in a legal variation.
     const variations = faults.flatMap(([group, entries]) =>
       entries
