@@ -22,6 +22,8 @@ export function install() {
 
 export function build(folder) {
   const inputs = [...manifests, ...inPackages('src', 'tsup.config.ts'), 'tsconfig.json', 'scripts'];
+  // The CLI holds pages of the docs, which `serve` offers.
+  if (folder === 'packages/cli') inputs.push('docs');
   const tsup = join(root, 'node_modules/tsup/dist/cli-default.js');
   whenStale({ doing: `Building ${folder}`, inputs, output: `${folder}/dist` }, () =>
     run(process.execPath, [tsup], { cwd: join(root, folder) }),

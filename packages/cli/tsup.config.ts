@@ -15,6 +15,8 @@ export default defineConfig({
   // Less to parse at start-up. Names stay, so that a stack trace in a bug report can be read.
   minifyWhitespace: true,
   minifySyntax: true,
+  // `serve` offers pages of the docs as resources.
+  loader: { '.md': 'text' },
   removeNodeProtocol: false,
   clean: ['.code-cache/*'],
   esbuildOptions(options) {

@@ -9,6 +9,8 @@ export { AssayError, type Blame, type Position, type Problem } from './diagnosti
 export { renderProblem, type Palette, type ShownProblem } from './diagnostic/render.js';
 export type { Finding, Severity } from './diagnostic/finding.js';
 export type { CaseInfo, CaseResult, JobEvent, RuleResult, Summary } from './job/events.js';
+export { ask, type AskOptions } from './run/ask.js';
+export { REVISIONS } from './protocol/revisions.js';
 export { run, type RunOptions } from './run/run.js';
 export { namesStories } from './story/find.js';
 export { parseDuration } from './time/duration.js';

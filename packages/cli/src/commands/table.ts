@@ -21,4 +21,11 @@ export const commands: ReadonlyMap<string, CommandEntry> = new Map([
       load: async () => (await import('./run.js')).runCommand,
     },
   ],
+  [
+    'serve',
+    {
+      summary: 'be an MCP server, so that a coding agent can test the server that it writes',
+      load: async () => (await import('./serve.js')).serveCommand,
+    },
+  ],
 ]);

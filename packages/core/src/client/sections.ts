@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { clip, describeBytes } from '../diagnostic/describe.js';
 import type { Problem } from '../diagnostic/problem.js';
 import { setOwn, type JsonObject } from '../json/value.js';
+import { outside, type Fence } from '../process/fence.js';
 import { outline } from './outline.js';
 
 /** For all the files that one text links to. */
@@ -21,6 +22,7 @@ const LINK = /^(?:[-*+][ \t]+)?\[(?:[^\]\n]|\](?!\())*\]\(([^\n]+)\)$/;
 export async function readSections(
   text: string,
   folder: string,
+  fence?: Fence,
 ): Promise<{ sections: JsonObject } | { problem: Problem }> {
   const bodies = new Map<string, string>();
   let [links, bytes] = [0, 0];
@@ -34,6 +36,8 @@ export async function readSections(
       };
       if (++links > MAX_LINKS) return refuse(`more than ${MAX_LINKS} sections are links`);
       const file = await findFile(link, folder);
+      if (file && fence?.admits(file.path) === false)
+        return { problem: outside(`the linked file ${link}`) };
       bytes += file?.size ?? 0;
       if (bytes > MAX_LINKED_BYTES) {
         return refuse(`the linked files hold more than ${describeBytes(MAX_LINKED_BYTES)}`);

@@ -68,6 +68,11 @@ export interface JobOptions {
   readonly folder?: string;
   /** A file of accepted findings. With `update`, it is made to hold what the job finds. */
   readonly baseline?: { readonly file: string; readonly update?: boolean };
+  /**
+   * For a caller who is not the user: only configured servers, files under `folder` or in the
+   * server's sandbox, no `exec` step, and no environment for a story given as text.
+   */
+  readonly confined?: boolean;
   /** Makes warnings fail. */
   readonly strict?: boolean;
   /** Asks for `wire` events. */

@@ -7,6 +7,7 @@ import type { TransportName } from '../transport/transport.js';
 import { environmentValue, fillText, isEnvironment, usesIn } from '../yaml/template.js';
 import { checkDraft, missingEnvironment } from './check.js';
 import { findConfig, type Config } from './config.js';
+import { refuseOwnServer } from './confined-options.js';
 import { credentialsInSource } from './credentials.js';
 import { overlay, unnamedDraft, type Draft } from './draft.js';
 import type { Host } from './host.js';
@@ -61,6 +62,7 @@ export async function resolveServers(
 
 async function specsOf(options: JobOptions, job: Job, wish: Wish): Promise<ServerSpec[]> {
   const { checkOnly = false } = wish;
+  if (options.confined) refuseOwnServer(options);
   const config = await findConfig(options.config, job.folder);
   if (config) job.configure?.(config);
   const mistakes = new Mistakes();
@@ -69,6 +71,10 @@ async function specsOf(options: JobOptions, job: Job, wish: Wish): Promise<Serve
   for (const name of names ?? []) {
     const draft = await config?.servers.get(name)?.draft(mistakes, checkOnly);
     if (draft) drafts.push(overlay(draft, options.target, job.folder, names?.length !== 1));
+  }
+  if (!names && options.confined) {
+    const hint = 'describe the server under servers in an assay.yaml in the working folder';
+    refuse('invalid-target', 'no server is configured', hint);
   }
   if (!names) drafts.push(unnamedDraft(options.target, job.folder));
 
@@ -97,7 +103,7 @@ function refuse(code: string, message: string, hint?: string): never {
 
 /** The names of the configured servers that are meant; nothing if the flags describe their own. */
 function select(
-  { target, servers = [], config: file }: JobOptions,
+  { target, servers = [], config: file, confined }: JobOptions,
   config: Config | undefined,
   wish: Wish,
 ): string[] | undefined {
@@ -109,7 +115,7 @@ function select(
       refuse(
         'unknown-server',
         `there is no assay.yaml here to name the server ${name}`,
-        'give its file with --config',
+        confined ? 'write one in the working folder' : 'give its file with --config',
       );
     refuse(
       'unknown-server',

@@ -25,7 +25,7 @@ export class Site {
   readonly trace: Trace | undefined;
   private readonly spec: ServerSpec;
   private readonly job: Host;
-  private readonly sandbox: Sandbox | undefined;
+  readonly sandbox: Sandbox | undefined;
   private readonly transcript: Transcript | undefined;
   private readonly files: FileWatch | undefined;
   private port: number | undefined;

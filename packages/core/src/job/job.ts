@@ -7,6 +7,7 @@ import { AssayError } from '../diagnostic/problem.js';
 import type { Baseline } from '../findings/baseline.js';
 import { merge } from '../findings/merge.js';
 import { Severities } from '../findings/severities.js';
+import { Fence } from '../process/fence.js';
 import type { JobEvent, RuleResult, Summary } from './events.js';
 import { Secrets } from './secrets.js';
 
@@ -23,6 +24,8 @@ const weightOf = (event: JobEvent): number =>
 export class Job {
   readonly secrets: Secrets;
   readonly folder: string;
+  /** Set if the job is confined. */
+  readonly fence: Fence | undefined;
   readonly signal: AbortSignal;
   readonly trace: Trace | undefined;
   readonly tally = { passed: 0, failed: 0, skipped: 0, errors: 0, warnings: 0, accepted: 0 };
@@ -37,6 +40,7 @@ export class Job {
 
   constructor(options: JobOptions, signal: AbortSignal, deliver: (event: JobEvent) => void) {
     this.folder = options.folder ?? process.cwd();
+    this.fence = options.confined ? new Fence([this.folder]) : undefined;
     this.signal = signal;
     this.deliver = deliver;
     this.secrets = new Secrets(options.onSecret);

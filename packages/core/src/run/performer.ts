@@ -5,6 +5,7 @@ import type { Job } from '../job/job.js';
 import type { TreeMap } from '../json/tagged.js';
 import { mapLeaves } from '../json/text.js';
 import type { Json, JsonObject } from '../json/value.js';
+import type { Fence } from '../process/fence.js';
 import { answersOf } from '../story/answer.js';
 import { STEP_FIELDS, type Step } from '../story/step.js';
 import type { Done, Scene } from '../story/steps/kind.js';
@@ -12,6 +13,7 @@ import { pause } from '../time/wait.js';
 import { readFields, type RecordOf } from '../yaml/form.js';
 import { Reading } from '../yaml/reading.js';
 import { awaitAftermath } from './cold-start.js';
+import { strayRootInStep } from './confinement.js';
 import type { Failure } from './failure.js';
 import { judge, savedValue, type Expectation } from './judge.js';
 import type { Stage } from './stage.js';
@@ -24,6 +26,7 @@ export interface PerformerParts {
   readonly variables: Variables;
   /** The names of saved values that are secret. */
   readonly secrets: readonly string[];
+  readonly fence?: Fence;
 }
 
 /** A step with its variables filled in. */
@@ -50,7 +53,7 @@ export class Performer {
   }
 
   async perform(step: Step): Promise<Failure[]> {
-    const { job, variables } = this.parts;
+    const { job, variables, fence } = this.parts;
     const failures: Failure[] = [];
     const reading = new Reading((at, problem, part) => failures.push({ ...problem, at, part }));
     const { kind, path, uses, written } = step;
@@ -65,6 +68,11 @@ export class Performer {
         ? undefined
         : { tree, expected: reading.expected([...path, 'expect'], tree) };
     if (failures.length > 0 || !fields) return failures;
+    if (fence) {
+      const results = fields.answer && answersOf(fields.answer, this.target.cwd).roots;
+      const stray = strayRootInStep({ key: kind.key, action, params: fields.with, results }, fence);
+      if (stray) return [{ ...stray, at: [...path, kind.key] }];
+    }
 
     // The wire that carries a secret must not be shown before the secret is known.
     const release = step.saves.some(({ name }) => this.parts.secrets.includes(name))
@@ -153,6 +161,7 @@ export class Performer {
     return {
       target,
       signal,
+      fence: this.parts.fence,
       params: fields.with ?? undefined,
       options: { timeoutMs: fields.timeout ?? target.timeoutMs, cancel: fields.cancel, answers },
       wants: (field) => wanted.has(field),

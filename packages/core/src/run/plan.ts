@@ -5,16 +5,19 @@ import type { Job } from '../job/job.js';
 import { isMap } from '../json/tagged.js';
 import { hasSteps, type Case } from '../story/case.js';
 import { findStories, type StoryFile } from '../story/find.js';
-import { loadStories } from '../story/load.js';
+import { loadStories, TEXT_STORY } from '../story/load.js';
 import { BUILT_IN } from '../story/step.js';
 import { allSteps } from '../story/stepped.js';
 import { Complaints } from '../yaml/complaints.js';
 import { environmentValue, isEnvironment, usesIn } from '../yaml/template.js';
+import { checkConfinement, isKeptFromEnvironment } from './confinement.js';
 import { select, type Selection } from './select.js';
 
 export interface PlanOptions extends Selection {
   /** Folders, files, globs and `FILE:LINE`. With none, each server's stories, or else the invoking folder. */
   readonly paths: readonly string[];
+  /** Stories as YAML, which are run in place of any file. */
+  readonly text?: string;
   readonly recursive?: boolean;
   /** Only checks the stories and yields the plan. It needs no target. */
   readonly list?: boolean;
@@ -31,7 +34,11 @@ export async function planCases<S extends ServerSpec | undefined>(
   const owned: Set<string>[] = [];
   for (const spec of specs) {
     const paths = options.paths.length > 0 ? options.paths : (spec?.stories ?? []);
-    const found = await findStories(paths, { ...options, folder: job.folder });
+    const { text, recursive } = options;
+    const found: { files: StoryFile[]; note?: string } =
+      text === undefined
+        ? await findStories(paths, { recursive, folder: job.folder, fence: job.fence })
+        : { files: [{ path: TEXT_STORY, shownAs: TEXT_STORY, text }] };
     for (const file of found.files) files.set(file.path, file);
     owned.push(new Set(found.files.map(({ shownAs }) => shownAs)));
     if (found.note) notes.add(found.note);
@@ -45,6 +52,7 @@ export async function planCases<S extends ServerSpec | undefined>(
     for (const { cases } of stories) checkVariables(cases.filter(isOwn), spec, complaints);
     return { spec, cases: selected.filter(isOwn) };
   });
+  if (job.fence) for (const each of selected) checkConfinement(each, job.fence, complaints);
   if (!options.list) for (const each of selected) checkEnvironment(each, job, complaints);
   if (complaints.count > 0) throw new AssayError('input', await complaints.located());
   for (const message of notes) job.emit({ type: 'note', message });
@@ -90,8 +98,8 @@ function checkVariables(
   }
 }
 
-function checkEnvironment(each: Case, { secrets }: Job, complaints: Complaints): void {
-  if (!hasSteps(each) || each.skip !== undefined) return;
+function checkEnvironment(each: Case, { secrets, fence }: Job, complaints: Complaints): void {
+  if (!hasSteps(each) || each.skip !== undefined || isKeptFromEnvironment(each, fence)) return;
   for (const use of each.uses.filter(isEnvironment)) {
     if (environmentValue(use) !== undefined) continue;
     const message = `the environment variable ${use.name.slice('env.'.length)} is not set`;

@@ -21,7 +21,7 @@ export interface RunOptions extends JobOptions, PlanOptions, StretchOptions {
 export function run(options: RunOptions): AsyncIterable<JobEvent> {
   return runJob(options, async (job) => {
     const specs = await resolveServers(options, job, {
-      all: options.paths.length === 0,
+      all: options.paths.length === 0 && options.text === undefined,
       checkOnly: options.list,
     });
     const { shares, warnings } = await planCases(

@@ -17,6 +17,7 @@ import {
 } from '../story/case.js';
 import { ClassicCase } from './classic-case.js';
 import { awaitAftermath, blameTheStart } from './cold-start.js';
+import { isKeptFromEnvironment } from './confinement.js';
 import type { Failure } from './failure.js';
 import { ownRevision, wrongRevision, wrongTarget } from './fit.js';
 import { lastGasp } from './last-gasp.js';
@@ -149,7 +150,12 @@ export class Runner {
     const saved = this.saved.get(next.document.file) ?? new Map<string, Json>();
     this.saved.set(next.document.file, saved);
     const group = this.groups.get(next) ?? [next];
-    const variables = new Variables(saved, site, job.secrets);
+    const variables = new Variables(
+      saved,
+      site,
+      job.secrets,
+      isKeptFromEnvironment(next, job.fence),
+    );
     const play = new SteppedPlay({
       job,
       pool: this.pool,
@@ -157,6 +163,7 @@ export class Runner {
       group,
       variables,
       secrets: spec.secrets,
+      fence: job.fence?.around(site.sandbox?.path),
     });
     const skipped = await play.open();
     if (skipped !== undefined) return skipped;

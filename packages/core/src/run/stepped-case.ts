@@ -6,6 +6,7 @@ import type { SteppedCase } from '../story/case.js';
 import type { Step } from '../story/step.js';
 import { Reading } from '../yaml/reading.js';
 import { usesIn } from '../yaml/template.js';
+import { strayRootIn } from './confinement.js';
 import type { Failure } from './failure.js';
 import { Performer, type PerformerParts } from './performer.js';
 import { Stage, type StageParts } from './stage.js';
@@ -94,7 +95,10 @@ export class SteppedPlay {
         await this.parts.variables.fill({ roots }),
         [],
       );
-      return read && answersOf(read, this.parts.pool.server.target.cwd).roots?.[0];
+      const { pool, fence } = this.parts;
+      const result = read && answersOf(read, pool.server.target.cwd).roots?.[0];
+      // They are offered as the case connects, long before their step is refused.
+      return result && fence && strayRootIn({ result }, fence) ? undefined : result;
     } catch (error) {
       if (error instanceof Unfilled) return undefined;
       throw error;

@@ -11,6 +11,7 @@ import {
   type Lookup,
   type Use,
 } from '../yaml/template.js';
+import { NO_ENVIRONMENT } from './confinement.js';
 import type { Failure } from './failure.js';
 
 /** A variable has no value at the moment when it is needed. */
@@ -29,10 +30,12 @@ export class Variables {
   private readonly saved: Map<string, Json>;
   private readonly site: Site;
   private readonly secrets: Job['secrets'];
+  private readonly sealed: boolean;
 
-  /** `saved` belongs to the case's file. */
-  constructor(saved: Map<string, Json>, site: Site, secrets: Job['secrets']) {
+  /** `saved` belongs to the case's file. A `sealed` case cannot read the environment. */
+  constructor(saved: Map<string, Json>, site: Site, secrets: Job['secrets'], sealed = false) {
     this.saved = saved;
+    this.sealed = sealed;
     this.site = site;
     this.secrets = secrets;
   }
@@ -59,6 +62,8 @@ export class Variables {
   ): Promise<Tree> {
     const values = new Map<string, Json>();
     for (const use of uses) {
+      if (this.sealed && isEnvironment(use))
+        throw new Unfilled({ ...NO_ENVIRONMENT, at: use.path });
       const value = use.name === 'sessionId' ? await sessionId?.() : await this.valueOf(use);
       if (value !== undefined) values.set(use.name, value);
       else if (use.fallback === undefined) {

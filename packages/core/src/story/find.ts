@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { count, listed } from '../diagnostic/describe.js';
 import { nearest } from '../diagnostic/nearest.js';
 import { AssayError, type Problem } from '../diagnostic/problem.js';
+import { confined, outside, type Fence } from '../process/fence.js';
 
 export interface StoryFile {
   readonly path: string;
@@ -10,12 +11,16 @@ export interface StoryFile {
   readonly shownAs: string;
   /** The lines that were asked for, if not the whole file was. */
   readonly lines?: readonly number[];
+  /** Its content, if that is in no file. */
+  readonly text?: string;
 }
 
 const STORY_NAME = /_test\.ya?ml$/i;
 const NEARLY_STORY_NAME = /(^tests?[._-].*|[._-](tests?|spec))\.ya?ml$/i;
 const YAML_FILE = /^(.*\.ya?ml)(?::(\d+)(?::\d+)?)?$/i;
 const GLOB = /[*?]|\[.+]|\{.+,.+}/;
+/** A way up or an alternative that starts at the root. */
+const ROAMING = /\.\.|[{,(|}][\\/]|[{,(|}][a-z]:|[{,(|]\.[,|)}]|\.[{(]\./i;
 /** Looking for left-out stories is a courtesy, and must not cost a walk of a whole disk. */
 const MAX_GLANCED_FOLDERS = 200;
 
@@ -80,7 +85,7 @@ function storiesBelow(
 /** Turns the paths that a user gave into files, each once. Rejects if one leads to no story. */
 export async function findStories(
   words: readonly string[],
-  { folder, recursive = false }: { folder: string; recursive?: boolean },
+  { folder, recursive = false, fence }: { folder: string; recursive?: boolean; fence?: Fence },
 ): Promise<{ files: StoryFile[]; note?: string }> {
   const show = (path: string): string => relative(folder, path).split(sep).join('/') || '.';
   const found = new Map<string, number[] | undefined>();
@@ -90,9 +95,10 @@ export async function findStories(
   const none = (message: string, hint?: string): void =>
     void problems.push({ code: 'no-stories', message, hint });
 
+  const admits = (path: string): boolean => fence?.admits(path) ?? true;
   const addFolder = (path: string): void => {
     const { stories, others } = contentsOf(path);
-    const below = storiesBelow(path, !recursive);
+    const below = storiesBelow(path, !recursive).filter((story) => recursive || admits(story));
     (recursive ? stories : leftOut).push(...below);
     for (const story of stories) found.set(story, undefined);
     nearMisses.push(...others.filter((other) => NEARLY_STORY_NAME.test(basename(other))));
@@ -106,6 +112,11 @@ export async function findStories(
   };
 
   for (const word of words.length > 0 ? words : ['.']) {
+    if (fence && GLOB.test(word) && ROAMING.test(word))
+      throw new AssayError('input', confined(`the glob ${word} may leave the working folder`));
+    for (const spelling of [word, YAML_FILE.exec(word)?.[1] ?? word])
+      if (!admits(resolve(folder, spelling))) throw new AssayError('input', outside(word));
+    const before = found.size;
     const [, name = word, line] = statOf(resolve(folder, word)) ? [] : (YAML_FILE.exec(word) ?? []);
     const path = resolve(folder, name);
     const stat = statOf(path);
@@ -131,6 +142,9 @@ export async function findStories(
         message: `cannot read ${word}: ${(error as Error).message}`,
       });
     }
+    // Not by its name, which would tell what lies outside.
+    if (fence && ![...found.keys()].slice(before).every(admits))
+      throw new AssayError('input', outside(`a story that ${word} leads to`));
   }
   if (problems.length > 0) throw new AssayError('input', problems);
 

@@ -1,10 +1,13 @@
 import { AssayError, type Problem } from '../diagnostic/problem.js';
 import { loadMatchers } from '../match/compile.js';
 import { Complaints } from '../yaml/complaints.js';
-import { readYamlFile } from '../yaml/read.js';
+import { parseYaml, readYamlFile } from '../yaml/read.js';
 import type { Case } from './case.js';
 import { readCases } from './cases.js';
 import type { StoryFile } from './find.js';
+
+/** What stands for the file of a story that was given as text. No story file has this name. */
+export const TEXT_STORY = '<text>';
 
 export interface Story extends StoryFile {
   readonly cases: readonly Case[];
@@ -18,7 +21,9 @@ export async function loadStories(
   const unreadable: Problem[] = [];
   const stories: Story[] = [];
   for (const file of files) {
-    const { documents, problems } = await readYamlFile(file.path, file.shownAs);
+    const { documents, problems } = await (file.text === undefined
+      ? readYamlFile(file.path, file.shownAs)
+      : parseYaml(file.text, file.shownAs));
     unreadable.push(...problems);
     await loadMatchers(new Set(documents.flatMap(({ tags }) => [...tags])), {
       schema: () => import('../schema/validator.js'),

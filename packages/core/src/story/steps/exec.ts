@@ -16,6 +16,7 @@ export const exec: StepKind<string[]> = {
   },
   takes: [],
   outcome: ['exitCode', 'stdout', 'stderr', 'json', 'timedOut'],
+  runsPrograms: true,
   demands: () => ({}),
 
   async perform(command, scene) {

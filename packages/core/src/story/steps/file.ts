@@ -6,6 +6,7 @@ import type { Target } from '../../client/target.js';
 import { describeBytes, show } from '../../diagnostic/describe.js';
 import { parseJson } from '../../json/text.js';
 import type { Json, JsonObject } from '../../json/value.js';
+import { outside } from '../../process/fence.js';
 import { text } from '../../yaml/form.js';
 import { fatal, type Done, type Scene, type StepKind } from './kind.js';
 
@@ -21,6 +22,8 @@ export const file: StepKind<string> = {
   async perform(name, scene) {
     const path = pathOf(name, scene.target);
     const did = `file ${path}`;
+    if (scene.fence?.admits(path) === false)
+      return { did, outcome: {}, trouble: fatal(outside(path)) };
     try {
       return { did, ...(await look(path, scene)) };
     } catch (error) {

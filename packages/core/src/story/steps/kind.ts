@@ -5,6 +5,7 @@ import type { Target } from '../../client/target.js';
 import type { Problem } from '../../diagnostic/problem.js';
 import type { Tree } from '../../json/tagged.js';
 import type { Json, JsonObject } from '../../json/value.js';
+import type { Fence } from '../../process/fence.js';
 import type { ProcessTree } from '../../process/tree.js';
 import type { Form } from '../../yaml/form.js';
 
@@ -12,6 +13,8 @@ import type { Form } from '../../yaml/form.js';
 export interface Scene {
   readonly target: Target;
   readonly signal: AbortSignal;
+  /** Set if the job is confined. A step opens no path that it does not admit. */
+  readonly fence?: Fence;
   /** The step's `with`. */
   readonly params: Json | undefined;
   readonly options: RequestOptions & { readonly timeoutMs: number };
@@ -75,6 +78,8 @@ export interface StepKind<Action = unknown> {
   readonly outcome: readonly string[];
   /** Set where it changes nothing on the server. */
   readonly onlyLooks?: true;
+  /** Set where it starts a program of the story's choice, which a confined job refuses. */
+  readonly runsPrograms?: true;
   /** `written` is the action before its variables are filled in. */
   demands(written: Tree): Demands;
   perform(action: Action, scene: Scene): Promise<Done>;

@@ -1,0 +1,12 @@
+import { callTool } from './call.js';
+import { checkTool } from './check.js';
+import { listTool } from './list.js';
+import { runTool } from './run.js';
+import type { Tool } from './tool.js';
+
+export const TOOLS: readonly ((confined: boolean) => Tool)[] = [
+  checkTool,
+  runTool,
+  listTool,
+  callTool,
+];

@@ -1,0 +1,17 @@
+import { listed } from '../diagnostic/describe.js';
+import { AssayError } from '../diagnostic/problem.js';
+import { confined } from '../process/fence.js';
+import type { JobOptions } from './options.js';
+
+/** Listed by what is allowed, so that a new setting is refused until somebody has thought about it. */
+const HARMLESS = ['protocol', 'timeoutMs', 'startTimeoutMs', 'stopTimeoutMs'];
+
+/** A confined job takes its servers as the `assay.yaml` in its folder describes them. */
+export function refuseOwnServer({ target, config, baseline }: JobOptions): void {
+  const given = Object.entries({ ...target, config, baseline })
+    .filter(([key, value]) => value !== undefined && !HARMLESS.includes(key))
+    .map(([key]) => key);
+  if (given.length === 0) return;
+  const message = `${listed(given)} cannot be given: only the servers in assay.yaml are reached`;
+  throw new AssayError('input', confined(message));
+}

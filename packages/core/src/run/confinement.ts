@@ -1,0 +1,88 @@
+import { fileURLToPath } from 'node:url';
+import type { Problem } from '../diagnostic/problem.js';
+import type { TreeMap } from '../json/tagged.js';
+import { parseJson } from '../json/text.js';
+import { isObject, valueAt, type Json } from '../json/value.js';
+import { confined, outside, type Fence } from '../process/fence.js';
+import { hasSteps, type Case } from '../story/case.js';
+import { TEXT_STORY } from '../story/load.js';
+import { allSteps } from '../story/stepped.js';
+import type { Complaints } from '../yaml/complaints.js';
+import { isEnvironment } from '../yaml/template.js';
+
+export const NO_ENVIRONMENT = confined('a story given as text cannot read the environment');
+
+/** A story file is the user's own; text may come from anyone. */
+export const isKeptFromEnvironment = ({ document }: Case, fence: Fence | undefined): boolean =>
+  fence !== undefined && document.file === TEXT_STORY;
+
+/** Refuses what can be known before a server starts. Steps meet the fence once they are filled in. */
+export function checkConfinement(each: Case, fence: Fence, complaints: Complaints): void {
+  const { document } = each;
+  if (each.skip !== undefined) return;
+  if (!hasSteps(each)) {
+    for (const [key, message] of Object.entries(document.value as TreeMap)) {
+      const problem = key.startsWith('in') && strayRootIn(message as Json, fence);
+      if (problem) complaints.add(document, [key], problem);
+    }
+    return;
+  }
+  for (const { kind, path } of allSteps(each.body)) {
+    if (kind.runsPrograms)
+      complaints.add(document, [...path, kind.key], confined(`${kind.key} steps are not allowed`));
+  }
+  if (!isKeptFromEnvironment(each, fence)) return;
+  for (const { path } of each.uses.filter(isEnvironment))
+    complaints.add(document, path, NO_ENVIRONMENT);
+}
+
+/** The first root outside the fence that a message, a batch or raw bytes offer to the server. */
+export function strayRootIn(message: Json | undefined, fence: Fence): Problem | undefined {
+  if (typeof message === 'string') {
+    const parsed = parseJson(message);
+    if (parsed.ok) return strayRootIn(parsed.value, fence);
+    // The server may make sense of what this parser cannot, as of two messages in one string.
+    return /roots|\\u/i.test(message)
+      ? confined('raw bytes that are not JSON may offer roots, which cannot be checked')
+      : undefined;
+  }
+  if (Array.isArray(message)) return message.map((part) => strayRootIn(part, fence)).find(Boolean);
+  const inputs = under(under([message], 'params'), 'inputResponses');
+  const results = [
+    ...under([message], 'result'),
+    ...inputs.filter(isObject).flatMap((input) => Object.values(input)),
+  ];
+  const stray = under(under(results, 'roots').flat(), 'uri').find((uri) => !isInside(uri, fence));
+  return stray === undefined ? undefined : outside(`the root ${String(stray)}`);
+}
+
+/** The first root outside the fence that a filled-in step offers, in whichever way. */
+export function strayRootInStep(
+  step: { key: string; action: unknown; params?: Json; results?: readonly Json[] },
+  fence: Fence,
+): Problem | undefined {
+  const { key, params = null, results = [] } = step;
+  const action = step.action as Json;
+  const raw = key === 'send' ? action : key === 'http' ? valueAt(action, 'body') : null;
+  return strayRootIn([raw ?? null, { params }, ...results.map((result) => ({ result }))], fence);
+}
+
+/** Go matches keys whatever their case, even with the long s, which only upper case folds. */
+const under = (values: readonly (Json | undefined)[], name: string): Json[] =>
+  values
+    .flatMap((value) => (isObject(value) ? Object.entries(value) : []))
+    .filter(([key]) => key.toUpperCase() === name.toUpperCase())
+    .map(([, value]) => value);
+
+function isInside(uri: Json, fence: Fence): boolean {
+  try {
+    // A URL parser drops `..`, a query and blanks, but a server may hand them to the file system.
+    const isPlain =
+      typeof uri === 'string' &&
+      !/[?#\t\r\n]/.test(uri) &&
+      !decodeURIComponent(uri).split(/[\\/]/).includes('..');
+    return isPlain && fence.admits(fileURLToPath(uri));
+  } catch {
+    return false;
+  }
+}
