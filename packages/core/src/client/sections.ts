@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-// This way `fs/promises` is loaded at its first use.
-import { promises as fs } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { clip, describeBytes } from '../diagnostic/describe.js';
@@ -18,12 +17,13 @@ const LINK = /^(?:[-*+][ \t]+)?\[(?:[^\]\n]|\](?!\())*\]\(([^\n]+)\)$/;
 /**
  * The body under each Markdown heading; those of a repeated heading are joined. A body that is only
  * a link to a text file under `folder` is that file's text. Any other link stays as it is written.
+ * It is synchronous so that a matcher built on it needs no `await`, which could be forgotten.
  */
-export async function readSections(
+export function readSections(
   text: string,
-  folder: string,
+  folder: string | undefined,
   fence?: Fence,
-): Promise<{ sections: JsonObject } | { problem: Problem }> {
+): { sections: JsonObject } | { problem: Problem } {
   const bodies = new Map<string, string>();
   let [links, bytes] = [0, 0];
   for (const { heading, body, hasCode } of outline(text)) {
@@ -35,7 +35,7 @@ export async function readSections(
         return { problem: { code: 'unreadable-section', message } };
       };
       if (++links > MAX_LINKS) return refuse(`more than ${MAX_LINKS} sections are links`);
-      const file = await findFile(link, folder);
+      const file = folder === undefined ? undefined : findFile(link, folder);
       if (file && fence?.admits(file.path) === false)
         return { problem: outside(`the linked file ${link}`) };
       bytes += file?.size ?? 0;
@@ -43,7 +43,7 @@ export async function readSections(
         return refuse(`the linked files hold more than ${describeBytes(MAX_LINKED_BYTES)}`);
       }
       try {
-        const data = file && (await fs.readFile(file.path));
+        const data = file && readFileSync(file.path);
         if (data && isUtf8(data)) content = data.toString().replaceAll('\r\n', '\n').trim();
       } catch (error) {
         return refuse((error as Error).message);
@@ -57,21 +57,18 @@ export async function readSections(
   return { sections };
 }
 
-async function findFile(
-  link: string,
-  folder: string,
-): Promise<{ path: string; size: number } | undefined> {
+function findFile(link: string, folder: string): { path: string; size: number } | undefined {
   const target = link.replace(/ "[^"]*"$/, '').replace(/^<(.*)>$/, '$1');
   // Servers write a path as it is, or escaped as in a URL.
   for (const spell of [String, decodeURIComponent, fileURLToPath] as ((text: string) => string)[]) {
     try {
-      const root = await fs.realpath(folder);
+      const root = realpathSync.native(folder);
       const named = resolve(root, spell(target));
       // Before the path is touched at all: on Windows it may name another machine.
       if (!isUnder(root, named) && !isUnder(resolve(folder), named)) continue;
-      const path = await fs.realpath(named);
+      const path = realpathSync.native(named);
       if (!isUnder(root, path)) continue;
-      const found = await fs.stat(path);
+      const found = statSync(path);
       if (found.isFile()) return { path, size: found.size };
     } catch {
       // Spelt this way, it names no file.

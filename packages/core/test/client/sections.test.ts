@@ -40,8 +40,8 @@ test.for([
   ['a body holds its sub-headings', '# A\na\n## B\nb\n# C\nc', { A: 'a\n## B\nb', B: 'b', C: 'c' }],
   ['the bodies of a repeated heading are joined', '# A\n1\n# B\n# A\n2', { A: '1\n2', B: '' }],
   ['any word can be a heading', '# __proto__\nx', JSON.parse('{"__proto__":"x"}')],
-])('%s', async ([, text, sections]) => {
-  expect(await readSections(text, folder)).toEqual({ sections });
+])('%s', ([, text, sections]) => {
+  expect(readSections(text, folder)).toEqual({ sections });
 });
 
 test.for([
@@ -50,11 +50,11 @@ test.for([
   ['in angle brackets', '<page (1).yml>'],
   ['in full', join(folder, 'page (1).yml')],
   ['as a URL', pathToFileURL(join(folder, 'page (1).yml')).href],
-])('a link to a file in the folder is read when its path is written %s', async ([, path]) => {
+])('a link to a file in the folder is read when its path is written %s', ([, path]) => {
   const text = `### A\n- [Snapshot](${path})\n### B\n[Snapshot](${path})`;
   const sections = { A: '- button "Go"', B: '- button "Go"' };
-  expect(await readSections(text, folder)).toEqual({ sections });
-  expect(await readSections(text, join(top, 'alias'))).toEqual({ sections });
+  expect(readSections(text, folder)).toEqual({ sections });
+  expect(readSections(text, join(top, 'alias'))).toEqual({ sections });
 });
 
 test.for([
@@ -67,22 +67,22 @@ test.for([
   ['names a picture', '[a](shot.png)'],
   ['is not alone', 'see [a](page (1).yml)'],
   ['follows another', '[a](b) [a](page (1).yml)'],
-])('a link that %s stays as it is written', async ([, body]) => {
-  expect(await readSections(`# A\n${body}`, folder)).toEqual({ sections: { A: body } });
+])('a link that %s stays as it is written', ([, body]) => {
+  expect(readSections(`# A\n${body}`, folder)).toEqual({ sections: { A: body } });
 });
 
-test('a linked file past the limit is a problem, not a shortened text', async () => {
+test('a linked file past the limit is a problem, not a shortened text', () => {
   writeFileSync(join(folder, 'huge'), '');
   truncateSync(join(folder, 'huge'), 2 ** 26 + 1);
-  const { problem } = await readSections('# A\n[a](huge)', folder);
+  const { problem } = readSections('# A\n[a](huge)', folder);
   expect(problem.message).toContain('more than 64 MiB');
 });
 
-test('whatever a fence holds comes back as the body', async () => {
+test('whatever a fence holds comes back as the body', () => {
   const lines = fc.array(fc.constantFrom('# a', '```', '~~~~', '', '[a](page (1).yml)', '  b'));
-  await fc.assert(
-    fc.asyncProperty(lines, async (body) => {
-      const read = await readSections(['# A', '````', ...body, '````'].join('\n'), folder);
+  fc.assert(
+    fc.property(lines, (body) => {
+      const read = readSections(['# A', '````', ...body, '````'].join('\n'), folder);
       expect(read).toEqual({ sections: { A: body.join('\n').trim() } });
     }),
     { seed: 3 },

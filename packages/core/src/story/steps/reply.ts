@@ -69,7 +69,7 @@ export async function performRequest(
       trouble = { code: 'incomplete-result', message, askedBy: ['result.resultType'] };
     }
     if (scene.wants('sections')) {
-      const read = await readSections(content.text, scene.target.cwd, scene.fence);
+      const read = readSections(content.text, scene.target.cwd, scene.fence);
       if ('problem' in read) trouble = fatal(read.problem);
       else outcome.sections = read.sections;
     }
