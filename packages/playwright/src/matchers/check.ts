@@ -1,0 +1,48 @@
+import { count, suggest, type RuleResult } from '@mcp-assay/core';
+import type { ExpectMatcherState, MatcherReturnType } from '@playwright/test';
+import { fails } from '../declare/verdict.js';
+import { draw } from '../report/failure.js';
+import type { CheckReport } from './check-fixture.js';
+import { isRecord, refuseUnknownFields, verdict, wrongSubject } from './compare.js';
+
+const isDecided = ({ status }: RuleResult): boolean => status === 'passed' || status === 'failed';
+
+/** No finding is an error; with `strict`, none is a warning either. */
+export function toPassCheck(
+  this: ExpectMatcherState,
+  received: unknown,
+  options: { readonly strict?: boolean } = {},
+): MatcherReturnType {
+  refuseUnknownFields('toPassCheck', options, ['strict']);
+  const { rules, findings } = reportOf(this, 'toPassCheck', received);
+  const complaints = findings.filter((finding) => fails(finding, options.strict)).map(draw);
+  const checked = rules.filter(isDecided).length;
+  if (checked === 0 && complaints.length === 0) throw new Error('no rule was checked');
+  const found = (): string => `the server passed the check of ${count(checked, 'rule')}`;
+  return verdict(this, 'toPassCheck', complaints, found);
+}
+
+/** The rule has a finding. One that was not checked is neither broken nor kept, and throws. */
+export function toBreakRule(
+  this: ExpectMatcherState,
+  received: unknown,
+  id: string,
+): MatcherReturnType {
+  const { rules, findings } = reportOf(this, 'toBreakRule', received);
+  const own = findings.filter(({ code }) => code === id);
+  const results = rules.filter((rule) => rule.id === id);
+  if (own.length === 0 && !results.some(isDecided)) {
+    const checked = rules.filter(isDecided).map((rule) => rule.id);
+    const why = results[0]?.reason ?? suggest(id, checked, 'rules');
+    throw new Error(`the rule ${id} was not checked: ${why}`);
+  }
+  const complaints = own.length > 0 ? [] : [`the server keeps the rule ${id}`];
+  return verdict(this, 'toBreakRule', complaints, () => own.map(draw).join('\n\n'));
+}
+
+function reportOf(state: ExpectMatcherState, matcher: string, received: unknown): CheckReport {
+  if (isRecord(received) && Array.isArray(received.rules) && Array.isArray(received.findings)) {
+    return received as unknown as CheckReport;
+  }
+  throw wrongSubject(state, matcher, 'what the check fixture gives', received);
+}

@@ -1,0 +1,115 @@
+import { readContent, readSections, suggest, type Json } from '@mcp-assay/core';
+import type { ExpectMatcherState, MatcherReturnType } from '@playwright/test';
+import { folderOf } from '../origins.js';
+import {
+  difference,
+  fits,
+  isPlain,
+  isRecord,
+  refuseUnknownFields,
+  verdict,
+  wrongSubject,
+  type AsymmetricMatcher,
+  type ExpectedText,
+} from './compare.js';
+import { resultOf } from './result.js';
+
+export interface ExpectedResponse {
+  /** The text blocks, joined by line breaks. */
+  readonly text?: ExpectedText;
+  /** The structured content, or else the text as JSON. Compared as by `toEqual`. */
+  readonly json?: unknown;
+  /** The body under each named Markdown heading; `undefined` says that there is no such heading. */
+  readonly sections?: Readonly<Record<string, ExpectedText | undefined>> | AsymmetricMatcher;
+  /** The blocks that are not text. */
+  readonly attachments?: readonly unknown[] | AsymmetricMatcher;
+  /** `false` unless it is named. */
+  readonly isError?: boolean | AsymmetricMatcher;
+}
+
+export interface ResponseOptions {
+  /** Where the files lie that sections link to. Needed only if no fixture's client gave the result. */
+  readonly cwd?: string;
+}
+
+const NAME = 'toHaveResponse';
+const FIELDS = ['text', 'json', 'sections', 'attachments', 'isError'];
+const METHODS = Object.entries({
+  content: 'tools/call',
+  structuredContent: 'tools/call',
+  contents: 'resources/read',
+  messages: 'prompts/get',
+});
+
+export function toHaveResponse(
+  this: ExpectMatcherState,
+  received: unknown,
+  expected: ExpectedResponse,
+  options: ResponseOptions = {},
+): MatcherReturnType {
+  refuseUnknownFields(NAME, expected, FIELDS);
+  refuseUnknownFields(`the second argument of ${NAME}`, options, ['cwd']);
+  const result = resultOf(received);
+  const method = isRecord(result) && METHODS.find(([key]) => key in result)?.[1];
+  if (!method) throw wrongSubject(this, NAME, 'the result of a tool, prompt or resource', received);
+
+  const content = readContent(method, result as Json);
+  const { isError: flag, resultType = 'complete' } = result;
+  if (resultType !== 'complete') throw wrongSubject(this, NAME, 'a complete result', result);
+  // A mistyped flag, such as "true", is neither a success nor the error that a test asks for.
+  const isError = flag || false;
+  const complaints: string[] = [];
+  const seen: Record<string, unknown> = { isError };
+
+  if (isError && !expected.isError) {
+    const hint = expected.isError === undefined ? '\nif that is right, add isError: true' : '';
+    complaints.push(`the tool reported an error: ${this.utils.printReceived(content.text)}${hint}`);
+  } else if (!fits(isError, expected.isError ?? false)) {
+    const text = `\nthe text is ${this.utils.stringify(content.text)}`;
+    complaints.push(difference(this, 'isError', expected.isError, isError) + text);
+  }
+  for (const field of ['text', 'json', 'attachments'] as const) {
+    if (!(field in expected)) continue;
+    const actual = (seen[field] = content[field]);
+    if (fits(actual, expected[field])) continue;
+    complaints.push(
+      actual === undefined
+        ? `there is no structured content, and the text is not JSON: ${this.utils.printReceived(content.text)}`
+        : difference(this, field, expected[field], actual),
+    );
+  }
+  if ('sections' in expected) {
+    const read = readSections(content.text, options.cwd ?? folderOf(result));
+    if ('problem' in read) throw new Error(read.problem.message);
+    const sections = (seen.sections = read.sections);
+    complaints.push(...compareSections(this, expected.sections, sections, content.text));
+  }
+  return verdict(this, NAME, complaints, () =>
+    [
+      `Expected: not ${this.utils.printExpected(expected)}`,
+      `Received:     ${this.utils.printReceived(seen)}`,
+    ].join('\n'),
+  );
+}
+
+function compareSections(
+  state: ExpectMatcherState,
+  expected: unknown,
+  sections: Record<string, unknown>,
+  text: string,
+): string[] {
+  if (!isPlain(expected)) {
+    return fits(sections, expected) ? [] : [difference(state, 'sections', expected, sections)];
+  }
+  const headings = Object.keys(sections);
+  return Object.entries(expected).flatMap(([heading, body]) => {
+    const actual = Object.hasOwn(sections, heading) ? sections[heading] : undefined;
+    const name = `section ${JSON.stringify(heading)}`;
+    if (fits(actual, body)) return [];
+    if (actual !== undefined) return difference(state, `the ${name}`, body, actual);
+    const hint = headings.length
+      ? suggest(heading, headings, 'sections')
+      : `the text has no heading: ${state.utils.printReceived(text)}`;
+    return `there is no ${name}; ${hint}`;
+  });
+}

@@ -1,0 +1,63 @@
+import { writeFile } from 'node:fs/promises';
+import type { Fixtures, TestInfo } from '@playwright/test';
+import { makeCertificate } from './certificate.js';
+import { Listener } from './listener.js';
+import { Site } from './site.js';
+import type { HttpsWebServer, WebServer } from './web-server.js';
+
+export interface WebServerFixtures {
+  /** A web server on loopback for the server under test to call, as new for each test. */
+  server: WebServer;
+  /** The same over TLS, with a certificate that is made at run time. */
+  httpsServer: HttpsWebServer;
+}
+
+interface Listeners {
+  _httpListener: Listener;
+  _httpsListener: Listener;
+}
+
+const fixtures: Fixtures<WebServerFixtures, Listeners> = {
+  _httpListener: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the dependencies from it
+    async ({}, use) => {
+      const listener = await Listener.open();
+      await use(listener);
+      await listener.close();
+    },
+    { scope: 'worker', box: true },
+  ],
+
+  _httpsListener: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the dependencies from it
+    async ({}, use) => {
+      const listener = await Listener.open(await makeCertificate());
+      await use(listener);
+      await listener.close();
+    },
+    { scope: 'worker', box: true },
+  ],
+
+  server: async ({ _httpListener }, use, testInfo) => {
+    const site = new Site(_httpListener);
+    await use(site);
+    end(site, testInfo);
+  },
+
+  httpsServer: async ({ _httpsListener }, use, testInfo) => {
+    const certificate = _httpsListener.certificate?.cert ?? '';
+    const certificateFile = testInfo.outputPath('https-server.pem');
+    await writeFile(certificateFile, certificate);
+    const site = Object.assign(new Site(_httpsListener), { certificate, certificateFile });
+    await use(site);
+    end(site, testInfo);
+  },
+};
+
+function end(site: Site, { status }: TestInfo): void {
+  const [first] = site.end({ timedOut: status === 'timedOut' });
+  if (first && status !== 'skipped') throw first;
+}
+
+/** Typed without the listeners, which are no business of a test. */
+export const webServerFixtures = fixtures as Fixtures<WebServerFixtures>;
