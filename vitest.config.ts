@@ -40,9 +40,28 @@ export default defineConfig({
       {
         extends: true,
         test: {
+          name: 'playwright',
+          include: ['packages/playwright/test/**/*.test.ts'],
+          globalSetup: [here('packages/playwright/test/support/build.ts')],
+          // Each file waits for whole runs of Playwright.
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
           name: 'interop',
           include: ['test/interop/**/*.test.ts'],
           globalSetup: [buildCli],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'containers',
+          include: ['test/containers/**/*.test.ts'],
+          globalSetup: [buildCli, here('test/containers/images.js')],
         },
       },
       {

@@ -23,6 +23,12 @@ export const targetFlags = {
     rerun: true,
     read: text,
   },
+  image: {
+    takes: 'IMAGE',
+    about: 'start the server in a container of this image; a command then follows its name',
+    rerun: true,
+    read: text,
+  },
   header: {
     takes: "'NAME: VALUE'",
     about: 'send this HTTP header; may be repeated',
@@ -83,6 +89,7 @@ export function targetOf(
 ): TargetOptions {
   return {
     command: command.length > 0 ? command : undefined,
+    image: flags.image,
     url: flags.url,
     headers: flags.header,
     env: flags.env,

@@ -126,19 +126,23 @@ export class Server {
   private async launch(): Promise<ProcessTree> {
     const renewed = await this.target.renewal?.launch();
     this.current = { ...this.current, ...renewed };
-    const { command = [], cwd, env, url } = this.target;
+    const { command = [], container, cwd, env, url, startTimeoutMs } = this.target;
     const { trace, signal } = this.observer;
     if (signal.aborted) throw new AssayError('server', INTERRUPTED);
     const log = trace && byLines((text) => trace('log', text));
-    const tree = await ProcessTree.start({
-      command,
-      cwd,
-      env: { ...process.env, ...env },
-      stdoutIsLog: url !== undefined,
-      onLog: log?.write,
-    });
+    const launch = { command, cwd, env, stdoutIsLog: url !== undefined, onLog: log?.write };
+    let tree: ProcessTree;
+    if (container) {
+      const { startContainer } = await import('../process/container.js');
+      tree = await startContainer(container, launch, { timeoutMs: startTimeoutMs, signal }).catch(
+        (error: unknown) => {
+          throw signal.aborted ? new AssayError('server', INTERRUPTED) : error;
+        },
+      );
+    } else tree = await ProcessTree.start({ ...launch, env: { ...process.env, ...env } });
     this.trees.add(tree);
-    trace?.('process', `started ${command.join(' ')} (pid ${tree.pid})`);
+    const words = container ? [container.image, ...command] : command;
+    trace?.('process', `started ${words.join(' ')} (pid ${tree.pid})`);
     void tree.exited.then((exit) => {
       log?.end();
       trace?.('process', `pid ${tree.pid} ${describeExit(exit)}`);

@@ -1,12 +1,15 @@
 import type { Finding } from '../diagnostic/finding.js';
 import type { JsonObject } from '../json/value.js';
+import type { Container } from '../process/container.js';
 import type { Revision } from '../protocol/revisions.js';
 import type { Headers, TransportName } from '../transport/transport.js';
 import type { Trace } from './wire.js';
 
 /** A server to test, checked and with every default filled in. */
 export interface Target {
+  /** There is one whenever the server is started. It is empty for an image's own. */
   readonly command?: readonly string[];
+  readonly container?: Container;
   readonly url?: string;
   readonly headers: Headers;
   readonly env: Readonly<Record<string, string>>;

@@ -91,9 +91,10 @@ export function checkDraft(
   checkOnly: boolean,
 ): void {
   const { settings, folder, name } = draft;
-  const { vars = {}, command, url, sandbox: seeds } = settings;
+  const { vars = {}, url, sandbox: seeds } = settings;
+  const starts = (settings.command ?? settings.image) !== undefined;
   addEnvironmentSecrets(draft, secrets);
-  if (name !== undefined && !command && url === undefined) {
+  if (name !== undefined && !starts && url === undefined) {
     return complain(
       [],
       { code: 'invalid-target', message: `the server ${name} has neither a command nor a url` },
@@ -103,7 +104,7 @@ export function checkDraft(
   if (!checkVariables(draft, complain, checkOnly)) return;
   const uses = (part: unknown, test: (name: string) => boolean): boolean =>
     reach(part, vars).some((use) => test(use.name));
-  if (!command && uses(url, (used) => used === 'port')) {
+  if (!starts && uses(url, (used) => used === 'port')) {
     const message = '${port} is a free port for a server that is started, but there is no command';
     return complain(['url'], {
       code: 'invalid-target',
@@ -139,6 +140,7 @@ export function checkDraft(
     const knowable = {
       url: isLate(url) ? 'http://localhost' : filled.url,
       cwd: isLate(settings.cwd) || checkOnly ? undefined : filled.cwd,
+      mounts: isLate(settings.mounts) || checkOnly ? undefined : filled.mounts,
       ca: isLate(settings.ca) || checkOnly ? undefined : filled.ca,
     };
     resolveTarget({ ...filled, ...knowable }, folder);

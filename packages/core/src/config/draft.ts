@@ -41,10 +41,11 @@ function asSettings(options: TargetOptions): TargetOptions {
   const word = (text: string): string => shield(text, isOurs);
   const header = (text: string): string =>
     shield(text, (name) => isOurs(name) || name.startsWith('env.'));
-  const { command, url, cwd, ca, headers, env } = options;
+  const { command, mounts, url, cwd, ca, headers, env } = options;
   const settings = {
     ...options,
     command: command?.length ? command.map(word) : undefined,
+    mounts: mounts?.map(word),
     url: url && word(url),
     cwd: cwd && word(cwd),
     ca: ca && word(ca),
@@ -71,8 +72,9 @@ export function overlay(
   const flags = { ...asSettings(options) };
   const own = { ...draft.settings };
   if (flags.url !== undefined && own.transport === 'stdio') delete own.transport;
-  if (flags.url !== undefined && !flags.command) {
+  if (flags.url !== undefined && !flags.command && flags.image === undefined) {
     delete own.command;
+    delete own.image;
     delete own.env;
   }
   if (several && own.url === undefined) delete flags.headers;

@@ -123,6 +123,15 @@ export const serverForm = record({
     },
     about: 'The program and its arguments',
   },
+  image: {
+    form: text,
+    about: 'Runs the server in a container of this image; the command then follows its name',
+  },
+  mounts: {
+    form: listOf(path),
+    about: 'More files and folders for the container, beside cwd and the sandbox',
+  },
+  workdir: { form: path, about: 'A folder of the image to start in, in place of cwd' },
   url: { form: text, about: 'Where the server answers over HTTP' },
   headers: { form: mapOf(text), about: 'HTTP headers for every request' },
   env: { form: mapOf(text), about: "Laid over the runner's own environment" },

@@ -28,6 +28,12 @@ export interface SandboxOptions {
 export interface TargetOptions {
   /** The program and its arguments. No shell reads them. */
   readonly command?: readonly string[];
+  /** Runs the server in a container of this image. `command` is then what follows its name. */
+  readonly image?: string;
+  /** More files and folders for the container, beside `cwd` and the sandbox. */
+  readonly mounts?: readonly string[];
+  /** A folder of the image to start in, in place of `cwd`. */
+  readonly workdir?: string;
   readonly url?: string;
   readonly headers?: Readonly<Record<string, string>>;
   /** Laid over the runner's own environment. */

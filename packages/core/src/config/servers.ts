@@ -26,7 +26,7 @@ export interface ServerSpec extends Draft {
   readonly secrets: readonly string[];
   readonly transport: TransportName;
   readonly protocol: Revision | 'auto' | 'all';
-  /** Whether it has a command. */
+  /** Whether it has a command or an image. */
   readonly starts: boolean;
 }
 
@@ -93,7 +93,7 @@ async function specsOf(options: JobOptions, job: Job, wish: Wish): Promise<Serve
     variables: Object.keys(draft.settings.vars ?? {}),
     transport: chooseTransport(draft.settings),
     protocol: chooseProtocol(draft.settings),
-    starts: draft.settings.command !== undefined,
+    starts: (draft.settings.command ?? draft.settings.image) !== undefined,
   }));
 }
 
@@ -108,7 +108,7 @@ function select(
   wish: Wish,
 ): string[] | undefined {
   const named = [...new Set(servers)];
-  const isGiven = Boolean(target.command?.length) || target.url !== undefined;
+  const isGiven = Boolean(target.command?.length) || (target.url ?? target.image) !== undefined;
   const known = [...(config?.servers.keys() ?? [])];
   for (const name of named.filter((each) => !known.includes(each))) {
     if (!config)

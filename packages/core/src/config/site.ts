@@ -30,6 +30,8 @@ export class Site {
   private readonly files: FileWatch | undefined;
   private port: number | undefined;
   private home: Record<string, string> = {};
+  /** What the sandbox's links lead to. */
+  private readonly linked: string[] = [];
   private launches = 0;
   private endStartHold: (() => void) | undefined;
   private closed = false;
@@ -151,6 +153,7 @@ export class Site {
     for (const [key, seed] of seedsOf(options, sandbox.path, this.values())) {
       try {
         plant(seed, sandbox.path);
+        if (seed.kind === 'link') this.linked.push(seed.from);
       } catch (error) {
         const mistakes = new Mistakes();
         const message = `cannot ${seed.kind} ${key}: ${(error as Error).message}`;
@@ -174,7 +177,10 @@ export class Site {
     }
     const known = Object.entries(settings.headers ?? {}).filter(([, value]) => !waits(value));
     // Under --protocol all, the settings still say `all` while the spec names one revision.
-    const target = resolveTarget({ ...this.fill(Object.fromEntries(known)), protocol }, folder);
+    const filled = this.fill(Object.fromEntries(known));
+    const boxed = this.sandbox ? [this.sandbox.path, ...this.linked] : [];
+    const mounts = [...(filled.mounts ?? []), ...boxed];
+    const target = resolveTarget({ ...filled, mounts, protocol }, folder);
     if (!this.files && (this.port === undefined || target.url !== undefined)) return target;
     return {
       ...target,
@@ -206,7 +212,7 @@ export class Site {
       this.port = await freePort();
     // The new process may replace a value that nobody has looked at yet.
     this.files?.glance();
-    const { command, env = {} } = this.fill({});
+    const { command = this.target.command, env = {} } = this.fill({});
     // The server may log a value long before it is in its file.
     this.endStartHold?.();
     this.endStartHold = this.files?.hold();

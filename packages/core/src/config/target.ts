@@ -34,8 +34,8 @@ export function chooseProtocol({ protocol = 'auto' }: TargetOptions): Target['pr
 
 /** Checks what the user said about a server, and fills in the defaults. */
 export function resolveTarget(options: TargetOptions, folder: string): Target {
-  const command = options.command?.length ? options.command : undefined;
-  const { url } = options;
+  const { url, image } = options;
+  const command = options.command?.length ? options.command : image === undefined ? undefined : [];
   if (!command && url === undefined) {
     refuse(
       [],
@@ -59,6 +59,7 @@ export function resolveTarget(options: TargetOptions, folder: string): Target {
   }
   return {
     command,
+    container: containerOf(options, folder),
     url,
     headers: checkHeaders(options.headers ?? {}),
     env: options.env ?? {},
@@ -72,6 +73,22 @@ export function resolveTarget(options: TargetOptions, folder: string): Target {
     stopTimeoutMs: Math.min(options.stopTimeoutMs ?? 250, MAX_TIMER_MS),
     maxMessageBytes: options.maxMessageBytes ?? 64 * 2 ** 20,
   };
+}
+
+function containerOf(options: TargetOptions, folder: string): Target['container'] {
+  const { image, mounts = [], workdir, cwd } = options;
+  if (image === undefined) return undefined;
+  if (!/^\w[\w.:/@[\]-]*$/.test(image))
+    refuse(['image'], `${show(image)} cannot name an image`, 'write it as in my-server:latest');
+  if (workdir !== undefined && !workdir.startsWith('/'))
+    refuse(['workdir'], `the workdir ${show(workdir)} is not absolute`, 'write it as in /app');
+  const paths = mounts.map((written, index) => {
+    const path = resolve(folder, written);
+    if (!statSync(path, { throwIfNoEntry: false }))
+      refuse(['mounts', index], `there is no file or folder ${written} to mount`);
+    return path;
+  });
+  return { image, mounts: paths, workdir, hasCwd: cwd !== undefined };
 }
 
 function checkUrl(url: string): void {

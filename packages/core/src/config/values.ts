@@ -92,12 +92,15 @@ export class Values {
 
   /** `settings` without variables. */
   settings(settings: TargetOptions): TargetOptions {
-    const { command, url, headers = {}, env = {}, cwd, ca } = settings;
+    const { command, image, mounts, workdir, url, headers = {}, env = {}, cwd, ca } = settings;
     const path = (template: string): string =>
       template.startsWith('~') ? this.path(template) : this.text(template);
     return {
       ...settings,
       command: command?.map(this.text),
+      image: image && this.text(image),
+      mounts: mounts?.map(path),
+      workdir: workdir && this.text(workdir),
       url: url && this.text(url),
       headers: mapValues(headers, this.text),
       env: mapValues(env, this.text),

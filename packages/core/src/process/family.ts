@@ -26,6 +26,16 @@ export function familyOf(child: ChildProcess, pid: number): Family {
   return process.platform === 'win32' ? windowsFamily(child, pid) : new PosixFamily(pid);
 }
 
+/** An engine's client. What it starts belongs to the engine, which needs it to clean up. */
+export function loneFamily(child: ChildProcess): Family {
+  return {
+    watchMs: 60_000,
+    alive: () => child.exitCode === null && child.signalCode === null,
+    members: () => [],
+    signal: (signal) => void child.kill(signal),
+  };
+}
+
 /** The leader's process group and session, and every descendant that was seen to leave them. */
 export class PosixFamily implements Family {
   readonly watchMs: number;

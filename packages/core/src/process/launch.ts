@@ -11,6 +11,13 @@ export interface Launch {
   readonly env: Record<string, string | undefined>;
   /** For a server that speaks HTTP, whose stdout is only more logging. */
   readonly stdoutIsLog?: boolean;
+  /** For a command that only stands in for a server in a container, and passes signals on. */
+  readonly attached?: {
+    /** Added to each wait for the server's end. */
+    readonly slackMs: number;
+    /** Called when the command has ended. Never rejects. */
+    remove(): Promise<void>;
+  };
   onLog?(text: string): void;
 }
 

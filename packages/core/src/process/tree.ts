@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { pause, TIMED_OUT, within } from '../time/wait.js';
 import { drained } from './drained.js';
-import { familyOf, send, type Family, type Member, type Relative } from './family.js';
+import { familyOf, loneFamily, send, type Family, type Member, type Relative } from './family.js';
 import { launchProcess, type Launch } from './launch.js';
 import { OutputLog } from './output-log.js';
 
@@ -48,10 +48,13 @@ export class ProcessTree {
   readonly log = new OutputLog();
   /** Settles when the started process has ended and the log has its last words. */
   readonly exited: Promise<Exit>;
+  /** How much later than the server's own end that may be seen here. */
+  readonly slackMs: number;
 
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #family: Family;
   readonly #ended: Promise<Exit>;
+  readonly #removed: Promise<void> | undefined;
   readonly #watch: NodeJS.Timeout;
   #exit: Exit | undefined;
   #stage: Stopped['stage'] = 'already';
@@ -86,7 +89,10 @@ export class ProcessTree {
       return exit;
     });
 
-    this.#family = familyOf(child, this.pid);
+    const { attached } = launch;
+    this.slackMs = attached?.slackMs ?? 0;
+    this.#removed = attached && this.#ended.then(() => attached.remove());
+    this.#family = attached ? loneFamily(child) : familyOf(child, this.pid);
     if (unstopped.size === 0) process.on('exit', killUnstopped);
     unstopped.add(this.#family);
     // After a crash nothing links the server to a child in a session of its own.
@@ -130,7 +136,8 @@ export class ProcessTree {
     if (from !== 'stdin') noteOrphans();
     for (const stage of STAGES.slice(STAGES.indexOf(from))) {
       this.#enter(stage);
-      if (await this.#goneWithin(stage === 'SIGKILL' ? KILL_MS : stageMs, stage)) break;
+      const ms = stage === 'SIGKILL' ? KILL_MS : Math.min(stageMs + this.slackMs, 2 ** 31 - 1);
+      if (await this.#goneWithin(ms, stage)) break;
       noteOrphans();
     }
     this.#release();
@@ -140,6 +147,7 @@ export class ProcessTree {
     for (const pipe of [this.stdin, ...pipes]) pipe.destroy();
     this.#child.unref();
     const exit = this.#exit ? await this.exited : { code: null, signal: null };
+    if (this.#exit) await this.#removed;
     return { exit, stage: this.#stage, orphans: [...orphans.values()] };
   }
 

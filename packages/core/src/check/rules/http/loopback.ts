@@ -31,6 +31,7 @@ export const loopback: Rule = {
     const url = new URL(exam.target.url ?? '');
     if (!isLoopback(url)) exam.skip('the server is not local');
     if (!exam.target.command) exam.skip('the server was not started by this check');
+    if (exam.target.container) exam.skip('an image has to listen widely for a published port');
     await exam.client();
     const addresses = await listenersOn(addressOf(url).port);
     if (addresses.length === 0) exam.skip('this system does not show where the server listens');

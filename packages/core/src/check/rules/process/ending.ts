@@ -26,7 +26,7 @@ export const onStdinClosed = slowOnlyOnce('process/stdin-exit', async (exam) => 
   tree.running();
   tree.stdin.end();
   const first = await watch(exam, tree, EXIT_MS);
-  const isSignalled = first.lingered && process.platform !== 'win32';
+  const isSignalled = first.lingered && process.platform !== 'win32' && !exam.target.container;
   return { first, second: isSignalled ? await terminate(exam, tree, SECOND_EXIT_MS) : undefined };
 });
 
@@ -94,7 +94,7 @@ async function watch(
   }: { stillRuns?: (running: Relative[]) => boolean; whole?: boolean } = {},
 ): Promise<Ending> {
   const { signal } = exam.examinee.parts.job;
-  const waitedMs = Math.max(ms, exam.target.stopTimeoutMs);
+  const waitedMs = Math.max(ms, exam.target.stopTimeoutMs) + tree.slackMs;
   const deadline = performance.now() + waitedMs;
   for (let wait = 2; ; wait = Math.min(wait * 2, 50)) {
     const isLate = performance.now() >= deadline;

@@ -26,6 +26,7 @@ export const sigtermExit: Rule = {
   fix: 'end the SIGTERM handler with an exit; if tidying up takes longer, raise --stop-timeout',
   async examine(exam) {
     if (process.platform === 'win32') exam.skip('Windows has no SIGTERM');
+    if (exam.target.container) exam.skip('in a container, the signal may not reach the server');
     const afterStdin = exam.target.url === undefined && (await onStdinClosed(exam)).second;
     reportLingering(exam, afterStdin || (await onSigterm(exam)).first, 'SIGTERM');
   },
@@ -37,6 +38,7 @@ export const noOrphans: Rule = {
   fix: 'before the server exits, end the processes that it started and wait for them',
   async examine(exam) {
     if (process.platform === 'win32') exam.skip('on Windows, an orphan cannot be traced');
+    if (exam.target.container) exam.skip('a container ends all of its processes');
     const isStdio = exam.target.url === undefined;
     const { first, second } = await (isStdio ? onStdinClosed : onSigterm)(exam);
     const { lingered, orphans, waitedMs } = second ?? first;
