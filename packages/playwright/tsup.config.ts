@@ -1,10 +1,15 @@
 import { defineConfig } from 'tsup';
 
 export default defineConfig({
-  entry: ['src/index.ts'],
+  entry: { index: 'src/index.ts', lister: 'src/declare/lister.ts' },
+  // Two real builds, so that the SDK's classes are those that the user's own tests import.
   format: ['esm', 'cjs'],
   target: 'node20',
+  // Its `paths` lead to core's source. Core is bundled because CommonJS cannot require it on
+  // Node 20; its libraries are not, and are dependencies here as well.
   tsconfig: '../../tsconfig.json',
-  dts: true,
+  dts: { entry: { index: 'src/index.ts' } },
+  shims: true,
+  removeNodeProtocol: false,
   clean: true,
 });

@@ -1,0 +1,4 @@
+export { checkServer, listRules } from './rules.js';
+export { openServer } from './open-server.js';
+export { listCases, runCases } from './stories.js';
+export { Transcript } from '../config/transcript.js';

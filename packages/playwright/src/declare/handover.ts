@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { TestInfo } from '@playwright/test';
+import type { Report } from '../fixtures/jobs.js';
+
+/** How long after a failure the next worker of the same run may start. */
+const SUCCESSION_MS = 10_000;
+
+interface Left {
+  readonly report: Report;
+  /** The place of the test that failed. */
+  readonly index: number;
+  readonly at: number;
+}
+
+/**
+ * Playwright replaces a worker after each failed test, so a report reaches the remaining tests
+ * through a file. In watch and UI mode the output folder outlasts a run, and an old report must not
+ * pass for a new one: only a worker that starts at once, and goes on from the failure, takes it.
+ */
+export class Handover {
+  private readonly file: string;
+
+  constructor({ project, titlePath, repeatEachIndex }: TestInfo, declaration: unknown) {
+    const key = [process.ppid, project.name, titlePath.slice(0, -1), repeatEachIndex, declaration];
+    const name = createHash('sha256').update(JSON.stringify(key)).digest('hex').slice(0, 16);
+    this.file = join(project.outputDir, '.mcp-assay', `${name}.json`);
+  }
+
+  leave(report: Report, index: number): void {
+    mkdirSync(dirname(this.file), { recursive: true });
+    const draft = `${this.file}.${process.pid}`;
+    writeFileSync(draft, JSON.stringify({ report, index, at: Date.now() } satisfies Left));
+    renameSync(draft, this.file);
+  }
+
+  take(index: number, isRetry: boolean): Report | undefined {
+    let left: Left;
+    try {
+      left = JSON.parse(readFileSync(this.file, 'utf8')) as Left;
+    } catch {
+      return undefined;
+    }
+    const isPrompt = performance.timeOrigin - left.at < SUCCESSION_MS;
+    return isPrompt && (isRetry || index > left.index) ? left.report : undefined;
+  }
+}

@@ -1,0 +1,64 @@
+import { fileURLToPath } from 'node:url';
+import { compileFunction } from 'node:vm';
+import type { TestDetails, TestInfo } from '@playwright/test';
+import { test, type InnerFixtures } from '../fixtures/test.js';
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface DeclareOptions {
+  /** A `test` that extends this package's, for its own fixtures and options. */
+  readonly test?: Pick<typeof test, 'describe'>;
+  /** Makes warnings fail. */
+  readonly strict?: boolean;
+}
+
+type Body = (fixtures: InnerFixtures, info: TestInfo) => Promise<void>;
+
+/** Where `callee` was called, before any source map: Playwright applies that itself. */
+export function callerOf(callee: (...args: never[]) => unknown): Place {
+  const { prepareStackTrace } = Error;
+  const holder: { stack?: NodeJS.CallSite[] } = {};
+  Error.prepareStackTrace = (_error, sites) => sites;
+  Error.captureStackTrace(holder, callee);
+  const site = holder.stack?.[0];
+  Error.prepareStackTrace = prepareStackTrace;
+  const name = site?.getFileName() ?? '';
+  return {
+    file: name.startsWith('file:') ? fileURLToPath(name) : name,
+    line: site?.getLineNumber() ?? 1,
+    column: site?.getColumnNumber() ?? 1,
+  };
+}
+
+/** Playwright takes the location of a test from its caller, so the call is compiled to be there. */
+function callAt({ file, line, column }: Place, callee: unknown, ...args: unknown[]): void {
+  const origin = { filename: file, lineOffset: line - 1, columnOffset: column - 1 };
+  compileFunction('callee(...args)', ['callee', 'args'], origin)(callee, args);
+}
+
+export function declareTest(
+  place: Place,
+  options: DeclareOptions,
+  [title, details]: [string, TestDetails],
+  body: Body,
+): void {
+  callAt(place, options.test ?? test, title, details, body);
+}
+
+/** A group of tests. With a `mode`, they stay in order and on one worker. */
+export function declareGroup(
+  place: Place,
+  options: DeclareOptions,
+  { title = '', mode }: { title?: string; mode?: 'serial' | 'default' },
+  declare: () => void,
+): void {
+  const { describe } = options.test ?? test;
+  callAt(place, describe, title, () => {
+    if (mode) describe.configure({ mode });
+    declare();
+  });
+}

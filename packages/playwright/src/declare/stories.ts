@@ -1,0 +1,97 @@
+import { dirname, relative, sep } from 'node:path';
+import { escapeText, type CaseResult, type ListedCase, type Problem } from '@mcp-assay/core';
+import type { TestDetails } from '@playwright/test';
+import type { Report } from '../fixtures/jobs.js';
+import { annotate } from '../report/evidence.js';
+import { framesAbove } from '../report/failure.js';
+import { list } from './list.js';
+import { callerOf, declareGroup, declareTest, type DeclareOptions, type Place } from './place.js';
+import { pronounce } from './verdict.js';
+
+export interface StoriesOptions extends DeclareOptions {
+  /** Also takes the stories in subfolders. */
+  readonly recursive?: boolean;
+  /** Who gets a server: each `case` with those that it is linked to (the default), or each `file`. */
+  readonly isolate?: 'case' | 'file';
+  /** `false` keeps the runner from opening a connection for classic cases. */
+  readonly handshake?: boolean;
+}
+
+const placeOf = ({ file, line }: ListedCase): Place => ({ file, line, column: 1 });
+
+/**
+ * Declares a test for each case of the stories at `paths`: folders, files and globs, from the
+ * folder of the calling file, which is also the default.
+ */
+export function testStories(
+  paths: string | readonly string[] = '.',
+  options: StoriesOptions = {},
+): void {
+  const folder = dirname(callerOf(testStories).file);
+  const { recursive, isolate = 'case' } = options;
+  const search = { paths: [paths].flat(), folder, recursive, isolate };
+  const files = new Map<string, ListedCase[][]>();
+  for (const stretch of list('listCases', search, framesAbove(testStories))) {
+    const { file } = stretch[0] as ListedCase;
+    if (!files.get(file)?.push(stretch)) files.set(file, [stretch]);
+  }
+  for (const [file, stretches] of files) {
+    const title = relative(folder, file).replaceAll(sep, '/');
+    const titles = new Set<string>();
+    declareGroup({ file, line: 1, column: 1 }, options, { title }, () => {
+      for (const stretch of stretches) {
+        const declare = (): void => declareStretch(stretch, titles, options);
+        if (stretch.length === 1) declare();
+        else declareGroup(placeOf(stretch[0] as ListedCase), options, { mode: 'serial' }, declare);
+      }
+    });
+  }
+}
+
+/** The first of its tests to run plays the whole stretch, and each reports its own case. */
+function declareStretch(stretch: ListedCase[], titles: Set<string>, options: StoriesOptions): void {
+  const { strict, handshake } = options;
+  let played: Report | undefined;
+  for (const [index, entry] of stretch.entries()) {
+    const heading: [string, TestDetails] = [uniqueTitle(entry.name, titles), detailsOf(entry)];
+    declareTest(placeOf(entry), options, heading, async ({ _mcpJobs }, info) => {
+      if (entry.skip !== undefined) info.skip(true, entry.skip);
+      const isFirst = played === undefined;
+      if (isFirst) info.setTimeout(info.timeout * stretch.length);
+      const report = (played ??= await _mcpJobs.run(({ runCases }, terms) =>
+        runCases(stretch, { ...terms, strict, handshake }),
+      ));
+
+      const own = report.cases.filter((result) => result.index === index);
+      for (const { verdict, note } of own)
+        if (verdict) annotate(info, 'verdict', note ? `${verdict}: ${note}` : verdict);
+      // The cases before the first were filtered out, so nothing else would show that one failed.
+      const due = isFirst ? report.cases.filter((result) => result.index <= index) : own;
+      const problems = [...due.flatMap(problemsOf), ...(isFirst ? report.errors : [])];
+      const isSkipped = own.every(({ status }) => status === 'skipped');
+      const skipped = isSkipped ? (own[0]?.reason ?? 'it was not run') : undefined;
+      pronounce(
+        info,
+        report,
+        { problems, findings: isFirst ? report.findings : [], skipped },
+        strict,
+      );
+    });
+  }
+}
+
+function problemsOf({ problems, protocol }: CaseResult): readonly Problem[] {
+  return protocol ? problems.map((problem) => ({ ...problem, revisions: [protocol] })) : problems;
+}
+
+const detailsOf = ({ tags }: ListedCase): TestDetails => ({
+  tag: tags.map((tag) => `@${tag.replace(/^@/, '').replace(/\s+/g, '-')}`),
+});
+
+/** Playwright refuses two tests of one name. */
+function uniqueTitle(name: string, taken: Set<string>): string {
+  let title = escapeText(name);
+  for (let count = 2; taken.has(title); count++) title = `${escapeText(name)} (${count})`;
+  taken.add(title);
+  return title;
+}
