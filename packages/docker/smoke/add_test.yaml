@@ -1,0 +1,4 @@
+case: adds two numbers
+call: add
+with: { a: 2, b: 3 }
+expect: { json: { total: 5 } }
