@@ -152,6 +152,10 @@ export default {
     protocol: 'auto',
     ...instead(isDiscover, refusal(-32601)),
   },
+  'discover-without-capabilities': {
+    rule: 'protocol/message-shape',
+    ...discovering((result) => delete result.capabilities),
+  },
   'discover-without-versions': {
     rule: 'version/modern-client',
     ...discovering((result) => delete result.supportedVersions),

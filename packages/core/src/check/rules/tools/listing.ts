@@ -2,6 +2,7 @@ import { show } from '../../../diagnostic/describe.js';
 import { sameJson, valueAt, type Json } from '../../../json/value.js';
 import { toolCalls } from '../../calls.js';
 import { fetchCatalogue, namedTools } from '../../catalogue.js';
+import { clientWithDeclarations } from '../../declarations.js';
 import type { Rule } from '../../rule.js';
 import { expectSameList } from '../resources/same-list.js';
 
@@ -41,7 +42,7 @@ export const declared: Rule = {
   about: 'tools are declared if they are served',
   fix: 'add tools to the capabilities: clients do not ask for what is not there',
   async examine(exam) {
-    if ((await exam.client()).declares('tools') !== undefined) return;
+    if ((await clientWithDeclarations(exam)).declares('tools') !== undefined) return;
     const { result } = await exam.ask('tools/list', undefined, { tolerate: ['http-status'] });
     // An empty list offers nothing that a client would miss.
     if (valueAt(result, 'tools', 0) !== undefined)

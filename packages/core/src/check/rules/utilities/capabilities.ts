@@ -6,6 +6,7 @@ import type { Exam } from '../../exam.js';
 import { exchangeOf } from '../../journal.js';
 import { METHOD_NOT_FOUND, codeOf, outcomeOf } from '../../refusal.js';
 import { orNone } from '../../repeat.js';
+import { clientWithDeclarations } from '../../declarations.js';
 import type { Rule } from '../../rule.js';
 import { completables } from './completion.js';
 import { everythingHeard } from './heard.js';
@@ -63,7 +64,7 @@ export const declared: Rule = {
   about: 'resources, prompts and completions are declared if they are served',
   fix: 'add the capability to those that the server declares: clients do not ask for what is not there',
   async examine(exam) {
-    const client = await exam.client();
+    const client = await clientWithDeclarations(exam);
     const [completable] = exam.revision >= '2025-03-26' ? await completables(exam) : [];
     const probes = [
       ...[CATALOGUES.resources, CATALOGUES.templates, CATALOGUES.prompts].map(

@@ -7,6 +7,7 @@ import { exchangeOf, type Heard } from '../../journal.js';
 import { observation } from '../../observation.js';
 import { INVALID_PARAMS, METHOD_NOT_FOUND, codeOf, expectRefusal } from '../../refusal.js';
 import { harmlessRequests, repeat, type Earlier } from '../../repeat.js';
+import { clientWithDeclarations } from '../../declarations.js';
 import type { Rule } from '../../rule.js';
 import { metaOf, notified } from './heard.js';
 
@@ -57,7 +58,7 @@ export const declared: Rule = {
   fix: 'declare the logging capability, or write logs to stderr',
   async examine(exam) {
     const first = (await allLogs(exam)).slice(0, 1);
-    if ((await exam.client()).declares('logging') !== undefined) return;
+    if ((await clientWithDeclarations(exam)).declares('logging') !== undefined) return;
     const message = `it sent ${LOG} without declaring logging`;
     exam.report({ message, exchange: exchangeOf(undefined, ...first) });
   },
