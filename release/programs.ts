@@ -70,3 +70,9 @@ export async function run(
   if (status === 0) return stdout;
   throw new Refusal(`${[program, ...args].join(' ')} failed\n${stdout}${stderr}`.trimEnd());
 }
+
+/** Takes away what a program on GitHub needs to ask for the job's OIDC token. */
+export const withoutOidc: Environment = {
+  ACTIONS_ID_TOKEN_REQUEST_URL: undefined,
+  ACTIONS_ID_TOKEN_REQUEST_TOKEN: undefined,
+};

@@ -1,16 +1,81 @@
 import type { Channel, Release } from './channels/channel.js';
-import { run } from './programs.js';
+import { checkFiles } from './check/files.js';
+import { describe, isMismatch, mismatch, note, type Finding } from './check/finding.js';
+import { checkPins } from './check/pins.js';
+import { checkTag } from './check/tag.js';
+import { headRef, uncommittedFiles } from './git.js';
+import { run, withoutOidc } from './programs.js';
 import { Refusal } from './refusal.js';
-import { unset } from './settings.js';
+import { setting, unset } from './settings.js';
 
 /** The one way into a channel: first the refusals, then lint, tests and the build. */
 export async function publish(channel: Channel, release: Release): Promise<void> {
-  const missing = unset(release.settings, channel.needs);
-  if (missing.length > 0 && !release.dryRun) throw new Refusal(`unset: ${missing.join(', ')}`);
-  if (!release.loopback) {
-    for (const script of release.dryRun ? ['build'] : ['lint', 'test', 'build']) {
-      await run('npm', ['run', script], { cwd: release.root, env: release.env, shown: true });
+  const { root, settings, tag, dryRun, loopback } = release;
+  if (loopback) expectLoopback(channel, release);
+
+  const findings = [
+    ...(await circumstances(channel, release)).map(dryRun ? wouldRefuse : mismatch),
+    ...(channel.from === 'tag' ? await checkTag(root, { tag, required: !dryRun }) : []),
+    ...checkFiles(root, settings),
+    // A rehearsal's copy has no node_modules.
+    ...(loopback ? [] : checkPins(root)),
+  ];
+  if (findings.some(isMismatch)) {
+    throw new Refusal(['nothing was published', ...findings.map(describe)].join('\n'));
+  }
+  for (const finding of findings) release.say(describe(finding));
+  channel.refuse?.(release);
+
+  if (!loopback) await passGate(release);
+  await channel.publish(release);
+}
+
+const wouldRefuse = (reason: string): Finding => note(`a real run would refuse: ${reason}`);
+
+/** What stops a real run and lets a dry run go on. */
+async function circumstances(channel: Channel, release: Release): Promise<string[]> {
+  const { root, settings, env } = release;
+  const reasons: string[] = [];
+  const missing = unset(settings, channel.needs);
+  if (missing.length > 0) reasons.push(`unset in release/settings.ts: ${missing.join(', ')}`);
+
+  const ours = `${setting(settings, 'owner')}/${setting(settings, 'repository')}`;
+  if (missing.length === 0 && env.GITHUB_REPOSITORY && env.GITHUB_REPOSITORY !== ours) {
+    reasons.push(`this is the repository ${env.GITHUB_REPOSITORY}, and the settings name ${ours}`);
+  }
+  if (channel.from === 'main') {
+    // CI systems may detach the HEAD, and say in a variable what they checked out.
+    const ref = env.GITHUB_REF ?? env.BUILD_SOURCEBRANCH ?? (await headRef(root));
+    if (ref !== 'refs/heads/main') {
+      reasons.push(`this channel publishes only from main, and this is ${ref ?? 'no branch'}`);
     }
   }
-  await channel.publish(release);
+  const changed = await uncommittedFiles(root);
+  if (changed.length > 0) {
+    const more = changed.length > 5 ? ` and ${changed.length - 5} more` : '';
+    reasons.push(`not committed: ${changed.slice(0, 5).join(', ')}${more}`);
+  }
+  return reasons;
+}
+
+async function passGate({ root, env, dryRun, say }: Release): Promise<void> {
+  if (dryRun) say('would run lint and tests');
+  const options = { cwd: root, env: { ...env, ...withoutOidc }, shown: true, timeoutMs: 1_800_000 };
+  for (const script of dryRun ? ['build'] : ['lint', 'test', 'build']) {
+    await run('npm', ['run', script], options);
+  }
+}
+
+/** What has not passed lint and tests must not be able to leave this machine. */
+function expectLoopback({ needs }: Channel, { loopback, settings }: Release): void {
+  const { npmRegistry = 'the configured npm registry', ...others } = loopback ?? {};
+  const addresses = [npmRegistry, ...Object.values(others)];
+  if (needs.includes('containerRegistry') && settings.containerRegistry) {
+    addresses.push(`http://${settings.containerRegistry}`);
+  }
+  for (const address of addresses) {
+    if (!URL.canParse(address) || !['127.0.0.1', '[::1]'].includes(new URL(address).hostname)) {
+      throw new Refusal(`lint and tests can be skipped only on loopback, not for ${address}`);
+    }
+  }
 }

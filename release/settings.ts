@@ -26,9 +26,9 @@ export const settings: Settings = {
   esrpOwners: undefined,
   esrpApprovers: undefined,
 
-  // A release of mcp-publisher (1.2.3), and the SHA-256 of its archive for Linux on amd64
-  mcpPublisherVersion: undefined,
-  mcpPublisherSha256: undefined,
+  // A release of mcp-publisher, and the SHA-256 of its archive for Linux on amd64
+  mcpPublisherVersion: '1.8.7',
+  mcpPublisherSha256: '00b21004149a4ce66f0782508ae4a2bce67d1bea395a8da0bd8028159fb59579',
 };
 
 /** What stands for an unset name in generated files and dry runs. It names nothing that exists. */
@@ -79,3 +79,5 @@ export function repositoryUrl(given: Settings): string {
 export function imageRepository(given: Settings): string {
   return `${setting(given, 'containerRegistry')}/${setting(given, 'imageName')}`;
 }
+
+export const esrpSettings = settingNames.filter((name) => name.startsWith('esrp'));

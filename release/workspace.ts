@@ -16,6 +16,7 @@ export interface Manifest {
   private?: boolean;
   packageManager?: string;
   mcpName?: string;
+  bin?: Record<string, string>;
   repository?: { type: string; url: string; directory: string };
   dependencies?: Ranges;
   optionalDependencies?: Ranges;

@@ -41,6 +41,8 @@ export interface Channel {
   /** What the checkout has to be: the branch main, or the commit of the version's tag. */
   from: 'main' | 'tag';
   needs: readonly SettingName[];
+  /** Throws the channel's own refusals that need not wait for lint and tests. */
+  refuse?(release: Release): void;
   /** Has to be safe to run again after it failed half-way. */
   publish(release: Release): Promise<void>;
 }

@@ -1,4 +1,13 @@
+import { alpha } from './alpha.js';
+import { canary } from './canary.js';
 import type { Channel } from './channel.js';
+import { mcpRegistry } from './mcp-registry.js';
+import { npmRelease } from './release.js';
 
 /** `npm run release:publish -- NAME` */
-export const channels: Record<string, Channel> = {};
+export const channels: Record<string, Channel> = {
+  canary,
+  release: npmRelease,
+  'mcp-registry': mcpRegistry,
+  alpha,
+};

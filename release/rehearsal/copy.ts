@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../programs.js';
-import { packagesOf } from '../workspace.js';
+import { stampBundles } from '../npm/pack.js';
+import { packagesOf, readJson, versionOf, type Manifest } from '../workspace.js';
 
 async function filesOf(root: string): Promise<string[]> {
   const listing = await run('git', ['ls-files', '-z', '-co', '--exclude-standard'], { cwd: root });
@@ -15,6 +16,14 @@ export async function copyCheckout(from: string, to: string): Promise<void> {
   for (const path of [...(await filesOf(from)), ...built]) {
     if (existsSync(join(from, path))) cpSync(join(from, path), join(to, path), { recursive: true });
   }
+}
+
+/** Gives the CLI and the bundles a version. `sync` takes it from there. */
+export function setVersion(root: string, version: string): void {
+  if (versionOf(root) === version) return;
+  const file = join(root, 'packages/cli/package.json');
+  writeFileSync(file, JSON.stringify({ ...readJson<Manifest>(file), version }));
+  stampBundles(join(root, 'packages/cli/dist'), packagesOf(root), version);
 }
 
 /** Makes the folder a repository on main, with one commit that carries the tag. */

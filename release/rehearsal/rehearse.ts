@@ -5,8 +5,9 @@ import { channels } from '../channels/index.js';
 import { publish } from '../publish.js';
 import { Refusal } from '../refusal.js';
 import { settingNames, type Settings } from '../settings.js';
+import { sync } from '../sync.js';
 import { checkout, versionOf } from '../workspace.js';
-import { commitAndTag, copyCheckout, digestsOf } from './copy.js';
+import { commitAndTag, copyCheckout, digestsOf, setVersion } from './copy.js';
 import { freePort, startService } from './services.js';
 import type { Rehearsal, Stage } from './stage.js';
 
@@ -58,9 +59,12 @@ async function setUp(atEnd: Rehearsal['atEnd'], say: Say): Promise<Rehearsal> {
     imageName: 'mcp-assay',
   } as Settings;
   const root = folder('checkout');
-  const version = versionOf(checkout);
+  // A prerelease is rehearsed as the release that it leads to, since it would skip channels.
+  const version = versionOf(checkout).replace(/-.*/, '');
   const tag = `v${version}`;
   await copyCheckout(checkout, root);
+  setVersion(root, version);
+  sync(root, settings);
   await commitAndTag(root, tag);
 
   const rehearsal: Rehearsal = {

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from '../programs.js';
+import { cliPackage, publishedPackages, readJson, type Manifest } from '../workspace.js';
+import type { Rehearsal } from './stage.js';
+
+interface Installation {
+  tag: string;
+  version: string;
+  /** npm's cache, shared by the installations. */
+  cache: string;
+}
+
+const useLibraries = `
+  import { run } from '@mcp-assay/core';
+  import { test } from '@mcp-assay/playwright';
+  if (typeof test !== 'function') throw new Error('@mcp-assay/playwright exports no test');
+  const target = { command: ['node', 'server/server.js'] };
+  for await (const event of run({ paths: ['stories'], target })) {
+    if (event.type === 'end') console.log(event.summary.ok ? 'PASS' : 'FAIL');
+  }`;
+
+/** A folder with an example server, `server/server.js`, and its `stories`. */
+export function exampleProject({ root, folder }: Rehearsal): string {
+  const project = folder('project');
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  cpSync(join(root, 'examples/notes-node'), join(project, 'server'), { recursive: true });
+  cpSync(join(root, 'examples/stories'), join(project, 'stories'), { recursive: true });
+  return project;
+}
+
+export async function installAndUse(rehearsal: Rehearsal, what: Installation): Promise<void> {
+  await useCli(rehearsal, what);
+  await useTheLibraries(rehearsal, what);
+}
+
+/** The CLI brings no other package, so the loopback registry alone has to be enough. */
+async function useCli(rehearsal: Rehearsal, what: Installation): Promise<void> {
+  const cwd = await install(rehearsal, what, [cliPackage], '--registry');
+  const dist = readdirSync(join(cwd, 'node_modules', cliPackage, 'dist'));
+  assert(dist.includes('package.json'), 'the CLI was published without dist/package.json');
+  assert(!dist.includes('.code-cache'), 'the CLI was published with a code cache');
+
+  const cli = join(cwd, 'node_modules/.bin', cliPackage);
+  assert((await run(cli, ['--version'], { cwd })).split(/\s/).includes(what.version));
+  assert.match(
+    await run(cli, ['run', 'stories', '--', 'node', 'server/server.js'], { cwd }),
+    passed,
+  );
+}
+
+/** Only our scope comes from loopback. Other people's packages come from npm's own registry. */
+async function useTheLibraries(rehearsal: Rehearsal, what: Installation): Promise<void> {
+  const names = publishedPackages(rehearsal.root)
+    .map(({ manifest }) => manifest.name)
+    .filter((name) => name !== cliPackage);
+  const cwd = await install(rehearsal, what, names, '--@mcp-assay:registry');
+  writeFileSync(join(cwd, 'use.js'), useLibraries);
+  assert.match(await run(process.execPath, ['use.js'], { cwd }), passed);
+}
+
+const passed = /^PASS\n$/m;
+
+async function install(
+  rehearsal: Rehearsal,
+  { tag, version, cache }: Installation,
+  names: string[],
+  registryFlag: string,
+): Promise<string> {
+  const cwd = exampleProject(rehearsal);
+  const flags = [
+    `${registryFlag}=${rehearsal.npmRegistry}`,
+    `--cache=${cache}`,
+    '--prefer-offline',
+  ];
+  const quiet = ['--no-audit', '--no-fund', '--no-update-notifier', '--ignore-scripts'];
+  await run('npm', ['install', ...flags, ...quiet, ...names.map((it) => `${it}@${tag}`)], { cwd });
+  for (const name of names) {
+    const folder = join(cwd, 'node_modules', name);
+    assert.equal(readJson<Manifest>(join(folder, 'package.json')).version, version);
+    assert(readdirSync(folder).includes('LICENSE'), `${name} was published without its licence`);
+  }
+  return cwd;
+}
