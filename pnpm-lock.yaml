@@ -287,9 +287,15 @@ importers:
       '@mcp-assay/core':
         specifier: workspace:*
         version: link:../core
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
       picocolors:
         specifier: 1.1.1
         version: 1.1.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/core:
     dependencies:

@@ -5,7 +5,7 @@ const MAX_PATH = 100;
 
 type Limits = readonly [characters: number, items: number, keys: number, depth: number];
 
-/** Each is tried in turn. The last fits whatever a server sends. */
+/** Each is tried in turn. Depth counts maps only, so the last still keeps a problem's own fields. */
 const LIMITS: readonly Limits[] = [
   [36_000, 5000, 5000, 64],
   [8000, 500, 500, 64],
@@ -17,7 +17,6 @@ const LIMITS: readonly Limits[] = [
   [500, 1, 20, 6],
   [100, 1, 20, 3],
   [100, 1, 20, 2],
-  [100, 1, 20, 1],
 ];
 
 /** Shortens a reply's texts, lists and maps until it fits, and says under `cut` what is missing. */
@@ -49,7 +48,8 @@ function shorten(
     text.length > keep(text.length, characters, 'characters')
       ? `${text.slice(0, characters).replace(/[\ud800-\udbff]$/, '')}…`
       : text;
-  const inner = (part: unknown, at: string): unknown => shorten(part, at, level + 1, limits, cut);
+  const below = Array.isArray(value) ? level : level + 1;
+  const inner = (part: unknown, at: string): unknown => shorten(part, at, below, limits, cut);
 
   if (typeof value === 'string') return clip(value);
   if (typeof value !== 'object' || value === null) return value;

@@ -20,6 +20,7 @@ const configured = {
 
 const own = {
   command: z.array(z.string()).min(1).optional().describe('Starts this server, without a shell'),
+  image: z.string().optional().describe('Starts the server in a container of this image'),
   url: z.string().optional().describe('Reaches the server at this URL'),
   transport: z.enum(['stdio', 'http', 'sse']).optional().describe('sse for the old HTTP+SSE'),
   headers: pairs.optional().describe('HTTP headers'),
@@ -52,9 +53,10 @@ export function inputOf<Shape extends z.ZodRawShape>(
 }
 
 export function jobOf(given: Given, confined: boolean, signal: AbortSignal): JobOptions {
-  const { server, config, protocol, timeoutMs, command, url, transport, headers, env, cwd } = given;
+  const { server, config, protocol, timeoutMs, command, image, url, transport, headers, env, cwd } =
+    given;
   return {
-    target: { protocol, timeoutMs, command, url, transport, headers, env, cwd },
+    target: { protocol, timeoutMs, command, image, url, transport, headers, env, cwd },
     servers: server === undefined ? [] : [server],
     config,
     confined,

@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Problem } from '../diagnostic/problem.js';
 import type { TreeMap } from '../json/tagged.js';
-import { parseJson } from '../json/text.js';
 import { isObject, valueAt, type Json } from '../json/value.js';
 import { confined, outside, type Fence } from '../process/fence.js';
 import { hasSteps, type Case } from '../story/case.js';
@@ -37,22 +36,17 @@ export function checkConfinement(each: Case, fence: Fence, complaints: Complaint
 }
 
 /** The first root outside the fence that a message, a batch or raw bytes offer to the server. */
-export function strayRootIn(message: Json | undefined, fence: Fence): Problem | undefined {
+export function strayRootIn(message: Json, fence: Fence): Problem | undefined {
   if (typeof message === 'string') {
-    const parsed = parseJson(message);
-    if (parsed.ok) return strayRootIn(parsed.value, fence);
-    // The server may make sense of what this parser cannot, as of two messages in one string.
-    return /roots|\\u/i.test(message)
-      ? confined('raw bytes that are not JSON may offer roots, which cannot be checked')
+    // They are not parsed, since the server's parser may read them differently.
+    const unescaped = message.replace(/\\u([\da-f]{4})/gi, (_, code: string) =>
+      String.fromCharCode(parseInt(code, 16)),
+    );
+    return /"ROOTS"(?!\s*:\s*\{)/.test(unescaped.toUpperCase())
+      ? confined('roots cannot be offered in raw bytes, where they cannot be checked')
       : undefined;
   }
-  if (Array.isArray(message)) return message.map((part) => strayRootIn(part, fence)).find(Boolean);
-  const inputs = under(under([message], 'params'), 'inputResponses');
-  const results = [
-    ...under([message], 'result'),
-    ...inputs.filter(isObject).flatMap((input) => Object.values(input)),
-  ];
-  const stray = under(under(results, 'roots').flat(), 'uri').find((uri) => !isInside(uri, fence));
+  const stray = rootsIn(message).find((uri) => !isInside(uri, fence));
   return stray === undefined ? undefined : outside(`the root ${String(stray)}`);
 }
 
@@ -64,15 +58,20 @@ export function strayRootInStep(
   const { key, params = null, results = [] } = step;
   const action = step.action as Json;
   const raw = key === 'send' ? action : key === 'http' ? valueAt(action, 'body') : null;
-  return strayRootIn([raw ?? null, { params }, ...results.map((result) => ({ result }))], fence);
+  const own = key === 'call' || key === 'prompt' ? null : params;
+  return strayRootIn(raw ?? null, fence) ?? strayRootIn([own, ...results], fence);
 }
 
-/** Go matches keys whatever their case, even with the long s, which only upper case folds. */
-const under = (values: readonly (Json | undefined)[], name: string): Json[] =>
-  values
-    .flatMap((value) => (isObject(value) ? Object.entries(value) : []))
-    .filter(([key]) => key.toUpperCase() === name.toUpperCase())
-    .map(([, value]) => value);
+/** Go matches keys whatever their case. A tool's arguments are the server's to judge. */
+function rootsIn(value: Json, parent = ''): Json[] {
+  if (Array.isArray(value)) return value.flatMap((item) => rootsIn(item, parent));
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([written, part]) => {
+    const key = written.toUpperCase();
+    if (parent === 'ROOTS' && key === 'URI') return [part];
+    return key === 'ARGUMENTS' ? [] : rootsIn(part, key);
+  });
+}
 
 function isInside(uri: Json, fence: Fence): boolean {
   try {

@@ -98,7 +98,7 @@ export class SteppedPlay {
       const { pool, fence } = this.parts;
       const result = read && answersOf(read, pool.server.target.cwd).roots?.[0];
       // They are offered as the case connects, long before their step is refused.
-      return result && fence && strayRootIn({ result }, fence) ? undefined : result;
+      return result && fence && strayRootIn(result, fence) ? undefined : result;
     } catch (error) {
       if (error instanceof Unfilled) return undefined;
       throw error;

@@ -1,0 +1,46 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { bounded, MAX_CHARACTERS } from '../../src/serve/bounds.js';
+import { splitLines } from '../../src/serve/lines.js';
+
+const seeded = { seed: 6, numRuns: 50 };
+
+test('a short reply is whole', () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ maxDepth: 4 }), (result) => {
+      expect(JSON.stringify(bounded({ result }))).toBe(JSON.stringify({ result, cut: [] }));
+    }),
+    seeded,
+  );
+});
+
+const wide = (depth) =>
+  depth === 0
+    ? '\0'.repeat(150)
+    : Object.fromEntries(Array.from({ length: 22 }, (_, at) => [`k${at}`, wide(depth - 1)]));
+
+test.each([
+  ['many items', Array.from({ length: 20_000 }, () => 'item')],
+  ['a long key', { ['k'.repeat(100_000)]: 1 }],
+  ['maps of maps', wide(3)],
+])('a reply with %s fits, keeps its verdict and says that it was cut', (_, result) => {
+  const errors = [{ code: 'a', message: 'b' }];
+  const reply = bounded({ ok: false, errors, result });
+  expect(JSON.stringify(reply).length).toBeLessThanOrEqual(MAX_CHARACTERS);
+  expect(reply).toMatchObject({ ok: false, errors });
+  expect(reply.cut[0]).toMatch(/^result.*: \d+ of \d+ \w+ shown$/);
+});
+
+test('lines come out the same wherever the chunks end, and a long one is dropped alone', () => {
+  const line = fc.string({ unit: 'grapheme' }).filter((text) => !text.includes('\n'));
+  fc.assert(
+    fc.property(fc.array(line), fc.integer({ min: 1, max: 9 }), (lines, size) => {
+      const taken = [];
+      const write = splitLines(20, (each) => taken.push(each));
+      const bytes = Buffer.from(lines.map((each) => `${each}\n`).join(''));
+      for (let at = 0; at < bytes.length; at += size) write(bytes.subarray(at, at + size));
+      expect(taken).toEqual(lines.map((it) => (Buffer.byteLength(it) > 20 ? undefined : it)));
+    }),
+    seeded,
+  );
+});
