@@ -28,8 +28,8 @@ export async function asJobOptions(
   if (typeof server === 'string') return { ...choice, target, servers: [server], secrets: [] };
 
   const { settings, secrets } = await readDescription(server);
-  if (!['command', 'url', 'image'].some((key) => key in settings)) {
-    const message = 'the server has neither a command nor a URL';
+  if ((settings.command ?? settings.url ?? settings.image) === undefined) {
+    const message = 'the server has no command, URL or image';
     const hint = "give one, as in command: ['node', 'server.js']";
     throw new AssayError('input', { code: 'invalid-target', message, hint });
   }
@@ -54,10 +54,11 @@ export async function chooseServer(choice: Choice, job: Job): Promise<ServerSpec
 
 /** In a flag, `${env.NAME}` is left to the shell, so here it has to be filled in beforehand. */
 function asFlags(settings: TargetOptions): TargetOptions {
-  const { command, url, cwd, ca, env } = settings;
+  const { command, mounts, url, cwd, ca, env } = settings;
   return {
     ...settings,
     command: command?.map(withEnvironment),
+    mounts: mounts?.map(withEnvironment),
     url: url && withEnvironment(url),
     cwd: cwd && withEnvironment(cwd),
     ca: ca && withEnvironment(ca),

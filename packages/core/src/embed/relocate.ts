@@ -23,7 +23,7 @@ function statOf(path: string): Stats | undefined {
 export function relocate(settings: TargetOptions, home: string): TargetOptions {
   const { command, env = {} } = settings;
   // The words for an image name files inside it.
-  if (!command || 'image' in settings) return settings;
+  if (!command || settings.image !== undefined) return settings;
 
   const anchor = (word: string, takes: (found: Stats) => boolean): string => {
     const text = withEnvironment(word);

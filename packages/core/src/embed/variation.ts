@@ -28,10 +28,12 @@ export async function vary(spec: ServerSpec, variation: Variation, job: Job): Pr
 
   const cwd = changes.cwd ?? spec.settings.cwd ?? (workIn && literally(workIn));
   const home = cwd === spec.settings.cwd ? undefined : folderOf(spec.settings.cwd);
-  const described = { ...spec.settings, ...(changes.command && { command: changes.command }) };
+  const { command = spec.settings.command, image = spec.settings.image } = changes;
+  const described = { ...spec.settings, command, image };
+  const mounts = changes.mounts ?? spec.settings.mounts;
   const own = home === undefined ? described : relocate(described, home);
   const args = variation.args?.(folderOf(cwd)) ?? [];
-  if (args.length > 0 && !own.command && !('image' in own)) {
+  if (args.length > 0 && !own.command && image === undefined) {
     const message = 'the server is not started here, so it can take no arguments';
     throw new AssayError('input', { code: 'invalid-target', message, hint: 'give its command' });
   }
@@ -43,6 +45,7 @@ export async function vary(spec: ServerSpec, variation: Variation, job: Job): Pr
     ...own,
     ...changes,
     cwd,
+    mounts: image !== undefined && workIn ? [...(mounts ?? []), literally(workIn)] : mounts,
     command: args.length > 0 ? [...(own.command ?? []), ...args] : own.command,
     env: { ...own.env, ...changes.env },
     headers: { ...Object.fromEntries(headers), ...changes.headers },
@@ -64,6 +67,6 @@ export async function vary(spec: ServerSpec, variation: Variation, job: Job): Pr
     variables: Object.keys(settings.vars ?? {}),
     transport: chooseTransport(settings),
     protocol: chooseProtocol(settings),
-    starts: spec.starts || settings.command !== undefined,
+    starts: (settings.command ?? image) !== undefined,
   };
 }

@@ -1,9 +1,11 @@
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import type { TestDetails, TestInfo } from '@playwright/test';
 import { test, type InnerFixtures } from '../fixtures/test.js';
 
 export interface Place {
+  /** A path, or the URL of an ES module, under which its source map is known. */
   readonly file: string;
   readonly line: number;
   readonly column: number;
@@ -26,13 +28,15 @@ export function callerOf(callee: (...args: never[]) => unknown): Place {
   Error.captureStackTrace(holder, callee);
   const site = holder.stack?.[0];
   Error.prepareStackTrace = prepareStackTrace;
-  const name = site?.getFileName() ?? '';
   return {
-    file: name.startsWith('file:') ? fileURLToPath(name) : name,
+    file: site?.getFileName() ?? '',
     line: site?.getLineNumber() ?? 1,
     column: site?.getColumnNumber() ?? 1,
   };
 }
+
+export const folderAt = ({ file }: Place): string =>
+  dirname(file.startsWith('file:') ? fileURLToPath(file) : file);
 
 /** Playwright takes the location of a test from its caller, so the call is compiled to be there. */
 function callAt({ file, line, column }: Place, callee: unknown, ...args: unknown[]): void {

@@ -1,11 +1,18 @@
-import { dirname, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import { escapeText, type CaseResult, type ListedCase, type Problem } from '@mcp-assay/core';
 import type { TestDetails } from '@playwright/test';
 import type { Report } from '../fixtures/jobs.js';
 import { annotate } from '../report/evidence.js';
 import { framesAbove } from '../report/failure.js';
 import { list } from './list.js';
-import { callerOf, declareGroup, declareTest, type DeclareOptions, type Place } from './place.js';
+import {
+  callerOf,
+  declareGroup,
+  declareTest,
+  folderAt,
+  type DeclareOptions,
+  type Place,
+} from './place.js';
 import { pronounce } from './verdict.js';
 
 export interface StoriesOptions extends DeclareOptions {
@@ -27,7 +34,7 @@ export function testStories(
   paths: string | readonly string[] = '.',
   options: StoriesOptions = {},
 ): void {
-  const folder = dirname(callerOf(testStories).file);
+  const folder = folderAt(callerOf(testStories));
   const { recursive, isolate = 'case' } = options;
   const search = { paths: [paths].flat(), folder, recursive, isolate };
   const files = new Map<string, ListedCase[][]>();

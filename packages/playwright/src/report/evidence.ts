@@ -10,8 +10,10 @@ export function annotate(info: TestInfo, type: string, description: string): voi
   if (!isThere) info.annotations.push({ type, description });
 }
 
-export function annotateFinding(info: TestInfo, { code, message, accepted }: Finding): void {
-  annotate(info, accepted ? 'accepted' : 'warning', escapeText(`${code}: ${message}`));
+export function annotateFinding(info: TestInfo, finding: Finding): void {
+  const { code, message, path, accepted } = finding;
+  const at = path ? ` (at ${path})` : '';
+  annotate(info, accepted ? 'accepted' : 'warning', escapeText(`${code}: ${message}${at}`));
 }
 
 /** Attaches a server's transcript and stderr. Those of further servers are numbered. */
