@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
+import semver from 'semver/package.json';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { commitOf } from '../../packages/docker/src/build.js';
 import { project } from '../../test/support/cli.js';
@@ -15,19 +16,29 @@ import { containerRegistry } from '../rehearsal/image-programs.js';
 import { freePort, startService } from '../rehearsal/services.js';
 
 const LICENCES = 'packages/cli/dist/THIRD-PARTY-LICENSES.txt';
-const notices = ['@scope/a 1.0.0 (MIT)\n\nDecoy 2.0 (in a text)\n', 'b 2.1.0 (MIT OR ISC)\n\n…\n'];
-const built = { [LICENCES]: notices.join(`\n${'-'.repeat(72)}\n\n`) };
+const listing = (...notices) => ({ [LICENCES]: notices.join(`\n${'-'.repeat(72)}\n\n`) });
+const built = listing(`semver ${semver.version} (ISC)\n`);
 
-test('the SBOM names each bundled library, and nothing from the text of a licence', () => {
-  expect(sbomOf(project(built), '1.2.3').components).toMatchObject([
-    { name: '@scope/a', purl: 'pkg:npm/%40scope/a@1.0.0', licenses: [{ expression: 'MIT' }] },
-    { name: 'b', version: '2.1.0', licenses: [{ expression: 'MIT OR ISC' }] },
+test('the SBOM names each bundled library and what that carries, and nothing from a licence', () => {
+  const root = project({
+    ...listing('@scope/a 1.0.0 (MIT)\n\nDecoy 2.0 (in a text)\n', 'b 2.1.0 (MIT OR ISC)\n\n…\n'),
+    'node_modules/.pnpm/@scope+a@1.0.0_b@2.1.0/node_modules/@scope/a/dist/index.mjs': [
+      '//#region src/own.ts',
+      '//#region ../../node_modules/.pnpm/@in+side@3.0.1_b@2.0.0/node_modules/@in/side/x.js',
+      '//#region ../../node_modules/.pnpm/@in+side@3.0.1_b@2.0.0/node_modules/@in/side/y.js',
+    ].join('\n'),
+    'node_modules/.pnpm/b@2.1.0/node_modules/b/index.js': '',
+  });
+  expect(sbomOf(root, '1.2.3', root).components).toMatchObject([
+    { purl: 'pkg:npm/%40scope/a@1.0.0', components: [{ name: '@in/side', version: '3.0.1' }] },
+    { name: 'b', version: '2.1.0', licenses: [{ expression: 'MIT OR ISC' }], components: [] },
   ]);
 });
 
-test('there is no SBOM of a CLI that was not built, or of no libraries', () => {
+test('there is no SBOM of a CLI that was not built, or not from what is installed', () => {
   expect(() => sbomOf(project(), '1.2.3')).toThrow('npm run build');
   expect(() => sbomOf(project({ [LICENCES]: '' }), '1.2.3')).toThrow('names no library');
+  expect(() => sbomOf(project(listing('semver 0.0.1 (ISC)\n')), '1.2.3')).toThrow('not installed');
 });
 
 test.for([
@@ -39,7 +50,7 @@ test.for([
   await docker.publish({ ...release, now: new Date('2030-01-01'), say: (it) => said.push(it) });
   expect(said).toEqual([
     `would push unset.invalid/unset:${version} for amd64 and arm64`,
-    'would attach an SBOM of 2 libraries, and end of life 2031-01-01',
+    expect.stringMatching(/^would attach an SBOM .* end of life 2031-01-01$/),
     last,
   ]);
 });
