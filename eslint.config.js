@@ -8,7 +8,7 @@ const silent = 'Core never prints and never exits: yield an event or throw.';
 const terminal = ['exit', 'exitCode', 'stdout', 'stderr'];
 
 export default defineConfig(
-  globalIgnores(['**/dist/', '**/.venv/']),
+  globalIgnores(['**/dist/', '**/.venv/', '**/test-results/']),
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -1,4 +1,5 @@
 packages:
   - packages/*
+  - examples/playwright-mcp
 allowBuilds:
   esbuild: true

@@ -43,7 +43,23 @@ jobs:
           node-version: ${{ matrix.node }}
           package-manager-cache: false
       - run: npm test
+      - run: npm run test:playwright
       - run: npm run test:install
+
+  containers:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 20
+          package-manager-cache: false
+      # The runner comes with Podman, runc and Chrome.
+      - run: npm run test:containers
+      - run: npm run test:playwright-mcp -- --container
 
   interop:
     runs-on: ubuntu-latest
@@ -61,3 +77,29 @@ jobs:
           go-version-file: examples/notes-go/go.mod
           cache-dependency-path: examples/notes-go/go.sum
       - run: npm run test:interop
+
+  image:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    env:
+      ASSAY_CONTAINER_ENGINE: docker
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 20
+          package-manager-cache: false
+      - uses: docker/setup-buildx-action@37fe631027851001ddb9b187196cc803df7f5f0e # v4.3.0
+      - run: node scripts/set-up.js cli
+      - uses: docker/build-push-action@53b7df96c91f9c12dcc8a07bcb9ccacbed38856a # v7.3.0
+        with:
+          context: .
+          load: true
+          tags: mcp-assay
+          cache-from: type=gha,scope=image
+          cache-to: type=gha,scope=image,mode=max
+      - run: npm run docker:smoke
+      - name: Build both architectures as a release does
+        run: npm run docker:build -- --layout "$RUNNER_TEMP/layout"
