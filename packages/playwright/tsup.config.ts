@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'tsup';
 
 export default defineConfig({
@@ -8,7 +9,8 @@ export default defineConfig({
   // Its `paths` lead to core's source. Core is bundled because CommonJS cannot require it on
   // Node 20; its libraries are not, and are dependencies here as well.
   tsconfig: '../../tsconfig.json',
-  dts: { entry: { index: 'src/index.ts' } },
+  // Without this base the declarations would import core, which users do not have.
+  dts: { entry: { index: 'src/index.ts' }, compilerOptions: { baseUrl: resolve('../..') } },
   shims: true,
   removeNodeProtocol: false,
   clean: true,
