@@ -20,6 +20,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'main',
+          exclude: ['**/node_modules/**', 'packages/playwright/**'],
           include: [
             'packages/*/test/**/*.test.ts',
             'test/{docs,workspace}/**/*.test.ts',
