@@ -1,6 +1,7 @@
 import type { WireEntry } from '../client/wire.js';
 import type { Blame, Problem } from '../diagnostic/problem.js';
 import type { Finding } from '../diagnostic/finding.js';
+import type { Coverage } from './coverage.js';
 
 /** Which case an event is about. */
 export interface CaseInfo {
@@ -75,6 +76,8 @@ export type JobEvent =
   | { readonly type: 'kept'; readonly path: string; readonly server?: string }
   /** Only where the job was asked to trace. */
   | { readonly type: 'wire'; readonly entry: WireEntry }
+  /** What the stories reached, if the job was asked. It comes once, after the last case. */
+  | { readonly type: 'coverage'; readonly coverage: Coverage }
   /** The job cannot go on. */
   | { readonly type: 'error'; readonly blame: Blame; readonly problems: readonly Problem[] }
   | { readonly type: 'end'; readonly summary: Summary };

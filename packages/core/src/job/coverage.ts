@@ -1,0 +1,129 @@
+/** A parameter of a tool or prompt, or a variable of a resource template. */
+export interface ParameterCoverage {
+  /** A nested one is written `filter.kind` or `items[].kind`. */
+  readonly name: string;
+  readonly reached: boolean;
+  /** Each value of its enum as JSON text. Empty if it has no enum. */
+  readonly values: readonly { readonly value: string; readonly reached: boolean }[];
+}
+
+/** One thing that a server offers. */
+export interface OfferCoverage {
+  /** The name of a tool or prompt, the URI of a resource, or the text of a template. */
+  readonly name: string;
+  /** A request for it was sent and answered. */
+  readonly reached: boolean;
+  readonly parameters: readonly ParameterCoverage[];
+  /** Whether it ever answered with an error. Only tools have an error path that counts. */
+  readonly errorReached?: boolean;
+}
+
+export interface ServerCoverage {
+  /** Set when the job has several servers. */
+  readonly server?: string;
+  readonly tools: readonly OfferCoverage[];
+  readonly resources: readonly OfferCoverage[];
+  readonly templates: readonly OfferCoverage[];
+  readonly prompts: readonly OfferCoverage[];
+  /** Why the catalogue is not known, or not all of it. */
+  readonly unlisted?: string;
+}
+
+export const OFFER_KINDS = ['tools', 'resources', 'templates', 'prompts'] as const;
+export type OfferKind = (typeof OFFER_KINDS)[number];
+
+export interface CoverageCount {
+  readonly reached: number;
+  readonly total: number;
+}
+
+export interface CoverageTotals {
+  readonly totals: Readonly<
+    Record<OfferKind | 'parameters' | 'values' | 'errors' | 'all', CoverageCount>
+  >;
+  /** Of `all`, rounded down to a tenth. Null for a catalogue that is empty or not wholly known. */
+  readonly percent: number | null;
+}
+
+/** What the stories reached. It has no counts of calls, so that shards unite to the whole. */
+export interface Coverage extends CoverageTotals {
+  readonly servers: readonly (ServerCoverage & CoverageTotals)[];
+}
+
+const countOf = (marks: readonly boolean[]): CoverageCount => ({
+  reached: marks.filter(Boolean).length,
+  total: marks.length,
+});
+
+function totalsOf(servers: readonly ServerCoverage[]): CoverageTotals {
+  const of = (kind: OfferKind): OfferCoverage[] => servers.flatMap((server) => server[kind]);
+  const marks = (things: readonly { reached: boolean }[]): boolean[] =>
+    things.map(({ reached }) => reached);
+  const offers = OFFER_KINDS.flatMap(of);
+  const parameters = offers.flatMap((offer) => offer.parameters);
+  const values = parameters.flatMap((parameter) => parameter.values);
+  const errors = offers.flatMap(({ errorReached }) => errorReached ?? []);
+  const all = countOf([...marks(offers), ...marks(parameters), ...marks(values), ...errors]);
+  const known = all.total > 0 && servers.every(({ unlisted }) => unlisted === undefined);
+  return {
+    totals: {
+      tools: countOf(marks(of('tools'))),
+      resources: countOf(marks(of('resources'))),
+      templates: countOf(marks(of('templates'))),
+      prompts: countOf(marks(of('prompts'))),
+      parameters: countOf(marks(parameters)),
+      values: countOf(marks(values)),
+      errors: countOf(errors),
+      all,
+    },
+    percent: known ? Math.floor((all.reached * 1000) / all.total) / 10 : null,
+  };
+}
+
+function unite<T>(things: readonly T[], key: (thing: T) => string, join: (a: T, b: T) => T): T[] {
+  const united = new Map<string, T>();
+  for (const thing of things) {
+    const known = united.get(key(thing));
+    united.set(key(thing), known ? join(known, thing) : thing);
+  }
+  return [...united.values()];
+}
+
+const nameOf = ({ name }: { name: string }): string => name;
+
+const joinParameters = (a: ParameterCoverage, b: ParameterCoverage): ParameterCoverage => ({
+  name: a.name,
+  reached: a.reached || b.reached,
+  values: unite(
+    [...a.values, ...b.values],
+    ({ value }) => value,
+    (one, other) => (one.reached ? one : other),
+  ),
+});
+
+const joinOffers = (a: OfferCoverage, b: OfferCoverage): OfferCoverage => ({
+  ...a,
+  reached: a.reached || b.reached,
+  parameters: unite([...a.parameters, ...b.parameters], nameOf, joinParameters),
+  ...(b.errorReached === true && { errorReached: true }),
+});
+
+/** Unites what several revisions, workers or shards reached, server by server, and counts it. */
+export function uniteCoverage(parts: readonly ServerCoverage[]): Coverage {
+  const servers = unite(
+    parts,
+    ({ server }) => server ?? '',
+    (a, b) => ({
+      ...b,
+      ...a,
+      tools: unite([...a.tools, ...b.tools], nameOf, joinOffers),
+      resources: unite([...a.resources, ...b.resources], nameOf, joinOffers),
+      templates: unite([...a.templates, ...b.templates], nameOf, joinOffers),
+      prompts: unite([...a.prompts, ...b.prompts], nameOf, joinOffers),
+    }),
+  );
+  return {
+    ...totalsOf(servers),
+    servers: servers.map((server) => ({ ...server, ...totalsOf([server]) })),
+  };
+}
