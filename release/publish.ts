@@ -5,7 +5,7 @@ import { checkPins } from './check/pins.js';
 import { checkTag } from './check/tag.js';
 import { headRef, uncommittedFiles } from './git.js';
 import { run, withoutOidc } from './programs.js';
-import { Refusal } from './refusal.js';
+import { firstFew, Refusal } from './refusal.js';
 import { setting, unset } from './settings.js';
 
 /** The one way into a channel: first the refusals, then lint, tests and the build. */
@@ -51,10 +51,7 @@ async function circumstances(channel: Channel, release: Release): Promise<string
     }
   }
   const changed = await uncommittedFiles(root);
-  if (changed.length > 0) {
-    const more = changed.length > 5 ? ` and ${changed.length - 5} more` : '';
-    reasons.push(`not committed: ${changed.slice(0, 5).join(', ')}${more}`);
-  }
+  if (changed.length > 0) reasons.push(`not committed: ${firstFew(changed)}`);
   return reasons;
 }
 

@@ -4,3 +4,7 @@ export class Refusal extends Error {
     super(hint === undefined ? cause : `${cause}\n  hint: ${hint}`);
   }
 }
+
+export function firstFew(names: readonly string[]): string {
+  return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+}

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { esrpSteps } from './esrp.js';
+import { withLabels } from './labels.js';
 import { readServerJson, type ServerJson } from './mcp-registry/server-json.js';
 import { imageRepository, repositoryUrl, serverName, unset, type Settings } from './settings.js';
 import { cliPackage, packagesOf, versionOf, type Manifest, type Package } from './workspace.js';
@@ -21,8 +22,10 @@ export function staleFiles(root: string, settings: Settings): StaleFile[] {
     wanted: json(manifestFor(each, version, settings)),
   }));
   const server = readServerJson(root);
+  const dockerfile = readFileSync(join(root, 'Dockerfile'), 'utf8');
   const esrp = '.azure-pipelines/esrp.yml';
   files.push(
+    { file: 'Dockerfile', actual: dockerfile, wanted: withLabels(dockerfile, version, settings) },
     {
       file: 'server.json',
       actual: json(server),

@@ -25,6 +25,9 @@ jobs:
           node-version: 20
           package-manager-cache: false
       - run: npm run lint
+      - run: npm run release:check
+      - run: go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+      - run: pipx run zizmor==1.23.1 --offline .github/workflows
 
   test:
     strategy:

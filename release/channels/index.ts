@@ -1,6 +1,7 @@
 import { alpha } from './alpha.js';
 import { canary } from './canary.js';
 import type { Channel } from './channel.js';
+import { docker } from './docker.js';
 import { mcpRegistry } from './mcp-registry.js';
 import { npmRelease } from './release.js';
 
@@ -8,6 +9,7 @@ import { npmRelease } from './release.js';
 export const channels: Record<string, Channel> = {
   canary,
   release: npmRelease,
+  docker,
   'mcp-registry': mcpRegistry,
   alpha,
 };

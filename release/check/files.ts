@@ -1,5 +1,5 @@
 import semver from 'semver';
-import { labelMismatches } from './labels.js';
+import { labelsOf } from '../labels.js';
 import { brokenRules, readServerJson } from '../mcp-registry/server-json.js';
 import type { Settings } from '../settings.js';
 import { staleFiles, type StaleFile } from '../sync.js';
@@ -15,13 +15,13 @@ export function checkFiles(root: string, settings: Settings): Finding[] {
     ...(semver.valid(version) === version ? [] : [invalid]),
     ...staleFiles(root, settings).flatMap(explain),
     ...brokenRules(readServerJson(root)).map((rule) => `server.json: ${rule}`),
-    ...labelMismatches(root, settings),
   ].map(mismatch);
 }
 
 function explain({ file, actual, wanted }: StaleFile): string[] {
-  if (!file.endsWith('.json')) return [`${file}: is stale`];
-  return differences(JSON.parse(actual), JSON.parse(wanted), '').map((it) => `${file}: ${it}`);
+  const read = file === 'Dockerfile' ? labelsOf : file.endsWith('.json') ? JSON.parse : undefined;
+  const found = read ? differences(read(actual), read(wanted), '') : [];
+  return (found.length > 0 ? found : ['is stale']).map((it) => `${file}: ${it}`);
 }
 
 function differences(actual: unknown, wanted: unknown, path: string): string[] {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { channels } from '../channels/index.js';
 import { publish } from '../publish.js';
-import { Refusal } from '../refusal.js';
+import { firstFew, Refusal } from '../refusal.js';
 import { settingNames, type Settings } from '../settings.js';
 import { sync } from '../sync.js';
 import { checkout, versionOf } from '../workspace.js';
@@ -44,7 +44,7 @@ export async function rehearse(stages: readonly Stage[], say: Say): Promise<void
   const files = new Set([...before.keys(), ...after.keys()]);
   const changed = [...files].filter((file) => before.get(file) !== after.get(file));
   if (changed.length > 0) {
-    throw new Refusal(`the checkout changed during the rehearsal: ${changed.join(', ')}`);
+    throw new Refusal(`the checkout changed during the rehearsal: ${firstFew(changed)}`);
   }
 }
 

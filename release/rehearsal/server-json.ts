@@ -42,9 +42,10 @@ async function startAndUse(rehearsal: Rehearsal, entry: Entry): Promise<void> {
   try {
     await client.connect(new StdioClientTransport({ command, args, env, cwd: folder }));
     assert.equal(client.getServerVersion()?.version, rehearsal.version);
-    const reply = await client.callTool({ name: 'run_stories', arguments: { paths: ['stories'] } });
-    const result = reply.structuredContent as { ok?: boolean } | undefined;
-    assert.equal(result?.ok, true, JSON.stringify(reply));
+    const reply = await client.callTool({ name: 'run', arguments: { paths: ['stories'] } });
+    const result = reply.structuredContent as
+      { summary?: { passed: number; failed: number } } | undefined;
+    assert(result?.summary?.passed && result.summary.failed === 0, JSON.stringify(reply));
   } finally {
     await client.close();
   }

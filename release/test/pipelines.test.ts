@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { oracles } from '../../test/support/oracles.js';
+import { channels } from '../channels/index.js';
+import { checkout } from '../workspace.js';
+
+const read = (path) => readFileSync(join(checkout, path), 'utf8');
+const workflows = readdirSync(join(checkout, '.github/workflows'))
+  .map((name) => read(`.github/workflows/${name}`))
+  .join('\n');
+const azure = read('.azure-pipelines/publish.yml');
+
+test('every channel is called by a job, and no job has a stored secret', () => {
+  const called = (workflows + azure).match(/(?<=release:publish -- )[\w-]+/g);
+  expect(called.sort()).toEqual(Object.keys(channels).sort());
+  expect(workflows).not.toContain('secrets.');
+});
+
+test('the workflows install the outside programs at their pinned versions', () => {
+  for (const [, name, pin] of read('release/outside-programs.txt').matchAll(/^(\w+)=(.*)/gm)) {
+    expect(workflows).toMatch(new RegExp(`${name}(@v|==|@.*\\s+with:\\s+version: )${pin}`));
+  }
+});
+
+test.skipIf(!oracles)("the Azure pipeline fits Azure's schema, and a misspelt one does not", () => {
+  const file = join(oracles, 'azure-pipelines/service-schema.json');
+  const schema = JSON.parse(readFileSync(file, 'utf8'));
+  const { task } = schema.definitions;
+  // Compiling hundreds of unused tasks takes seconds, and leaving them out allows nothing more.
+  const used = azure.match(/(?<=task: )\S+/g);
+  task.anyOf = task.anyOf.filter(({ properties }) =>
+    used.some((name) => properties.task.pattern === `^${name}$`),
+  );
+  task.properties.task = { enum: used };
+  const options = { strict: false, unicodeRegExp: false, validateSchema: false, inlineRefs: false };
+  const ajv = new Ajv({ ...options, code: { optimize: false } });
+  const fits = ajv.compile(schema);
+  // Azure reads every scalar as a string.
+  const asAzure = (text) => parse(text, { schema: 'failsafe' });
+
+  expect(fits(asAzure(azure)), ajv.errorsText(fits.errors)).toBe(true);
+  expect(fits(asAzure(azure.replace('dependsOn', 'dependsUpon')))).toBe(false);
+
+  // ESRP's task is private, so the schema can judge those steps only under a name that it knows.
+  const { steps } = asAzure(read('.azure-pipelines/esrp.yml'));
+  const renamed = steps.map((step) => ({ ...step, task: used[0], inputs: {} }));
+  expect(fits({ steps: renamed }), ajv.errorsText(fits.errors)).toBe(true);
+});
