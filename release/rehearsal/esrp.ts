@@ -12,9 +12,13 @@ interface Step {
 
 /** Stands in for ESRP: publishes each folder that the pipeline's steps name, with their tag. */
 export async function playEsrp(rehearsal: Rehearsal, workspace: string): Promise<void> {
-  const { root, npmRegistry } = rehearsal;
+  const { root, version, settings, env, say, npmRegistry } = rehearsal;
   const release: Release = {
-    ...rehearsal,
+    root,
+    version,
+    settings,
+    env,
+    say,
     dryRun: false,
     now: new Date(),
     loopback: { npmRegistry },
