@@ -55,6 +55,7 @@ const neutralEnv = {
   GITHUB_ACTIONS: undefined,
   GITHUB_STEP_SUMMARY: undefined,
   TF_BUILD: undefined,
+  ASSAY_CACHE_DIR: join(inject('scratch'), 'cache'),
 };
 
 /**

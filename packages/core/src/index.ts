@@ -14,7 +14,13 @@ export type { ServerDescription } from './embed/description.js';
 export { embed } from './embed/lazy.js';
 export type { OpenServer } from './embed/open-server.js';
 export type { ListedCase } from './embed/stories.js';
-export { OFFER_KINDS, uniteCoverage, type Coverage, type OfferCoverage } from './job/coverage.js';
+export {
+  coverageShortfall,
+  OFFER_KINDS,
+  uniteCoverage,
+  type Coverage,
+  type OfferCoverage,
+} from './job/coverage.js';
 export type { CaseInfo, CaseResult, JobEvent, RuleResult, Summary } from './job/events.js';
 export type { Json } from './json/value.js';
 export { ask, type AskOptions } from './run/ask.js';

@@ -1,4 +1,5 @@
-import { run, type JobEvent } from '@mcp-assay/core';
+import { run, type JobEvent, type RunOptions } from '@mcp-assay/core';
+import { dailyFlags, dailyOptions } from '../flags/daily.js';
 import type { Flags } from '../flags/flag.js';
 import { reportFlags } from '../flags/report.js';
 import { targetFlags, targetOf } from '../flags/target.js';
@@ -30,7 +31,9 @@ const storyFlags = {
   },
 } satisfies Flags;
 
-export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof reportFlags> = {
+export const runCommand: Command<
+  typeof storyFlags & typeof dailyFlags & typeof targetFlags & typeof reportFlags
+> = {
   usage: [
     '[PATH...] [flags] [--] COMMAND [ARGS...]',
     '[PATH...] [flags] --url URL',
@@ -43,7 +46,12 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
       'Without `--`, COMMAND starts at the first word after the first PATH that is no folder, ' +
       'glob or story file. With no PATH before `--`, a folder right after it is the PATH.',
   ],
-  flagGroups: { Stories: storyFlags, Server: targetFlags, Report: reportFlags },
+  flagGroups: {
+    Stories: storyFlags,
+    'Daily work': dailyFlags,
+    Server: targetFlags,
+    Report: reportFlags,
+  },
   examples: [
     { about: 'Start a server on stdio and run its stories', line: 'run tests -- node server.js' },
     {
@@ -69,11 +77,12 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
   ],
   startsCommand,
 
-  act(line) {
+  async act(line) {
     const { flags } = line;
     const { paths, command } = pathsAndCommand(line);
     const secrets = new Map<string, string>();
-    const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
+    const daily = dailyOptions(flags);
+    const job = (signal: AbortSignal, onServer?: RunOptions['onServer']): AsyncIterable<JobEvent> =>
       run({
         target: targetOf(flags, command),
         servers: flags.server,
@@ -88,14 +97,23 @@ export const runCommand: Command<typeof storyFlags & typeof targetFlags & typeof
         handshake: !flags['no-handshake'],
         strict: flags.strict,
         trace: flags.verbose,
+        ...daily,
+        onServer,
         signal,
       });
-    return report(job, {
-      choices: flags.reporter,
-      verbose: flags.verbose,
-      listing: flags.list,
-      rerun: rerunLines(line.repeated, command, secrets),
-      serverHint: () => guessedCommandHint(line),
+    const once = (onServer?: RunOptions['onServer']): Promise<number> =>
+      report((signal) => job(signal, onServer), {
+        choices: flags.reporter,
+        verbose: flags.verbose,
+        listing: flags.list,
+        rerun: rerunLines(line.repeated, command, secrets),
+        serverHint: () => guessedCommandHint(line),
+      });
+    if (!flags.watch) return once();
+    const { watch } = await import('../watch/watch.js');
+    return watch(once, {
+      inputs: [...paths, flags.config ?? '.'],
+      reports: flags.reporter?.flatMap(({ file }) => file ?? []) ?? [],
     });
   },
 };

@@ -10,6 +10,7 @@ import {
   type Summary,
 } from '@mcp-assay/core';
 import type { Colours } from '../system/terminal.js';
+import { drawCoverage } from './coverage.js';
 import { drawError } from './error.js';
 import { drawAccepted, drawFinding, drawRecall } from './finding.js';
 import { drawMatrix, Matrix } from './matrix.js';
@@ -126,6 +127,9 @@ export const defaultReporter: Reporter = (context) => {
         return void rules.push(event.rule);
       case 'finding':
         return showFinding(event.finding);
+      case 'coverage':
+        endSkips();
+        return block(drawCoverage(event.coverage, colours));
       case 'note':
         return line(`${colours.cyan('note')} ${escapeText(event.message)}`);
       case 'kept':

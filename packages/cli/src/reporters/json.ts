@@ -11,6 +11,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
   const errors: object[] = [];
   const notes: string[] = [];
   const kept: object[] = [];
+  let coverage: object | undefined;
   const matrix = new Matrix();
 
   // JSON leaves some characters raw that a terminal obeys; escaping them changes no value.
@@ -49,6 +50,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
     if (event.type === 'plan') planned = event.cases;
     else if (event.type === 'case-end') cases.push(event.case);
     else if (event.type === 'rule') rules.push(event.rule);
+    else if (event.type === 'coverage') ({ coverage } = event);
     else if (event.type === 'note') notes.push(event.message);
     else if (event.type === 'kept') kept.push({ path: event.path, server: event.server });
     else if (event.type === 'finding') {
@@ -77,6 +79,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
       writeList('kept', kept);
       if (!matrix.isEmpty) writeList('matrix', matrix.cells());
       else if (ruleMatrix(rules).length > 1) writeList('matrix', ruleMatrix(rules));
+      if (coverage) out.write(`,\n  "coverage": ${json(coverage)}`);
       out.write('\n}\n');
     }
   };

@@ -13,8 +13,11 @@ export interface Interruption {
   readonly exitCode: number | undefined;
 }
 
+let watching: Interruption | undefined;
+
 /** Turns signals and a closed stdout into an abort, so that the job can stop its servers. */
 export function watchForInterruption(): Interruption {
+  if (watching) return watching;
   const controller = new AbortController();
   let exitCode: number | undefined;
   let firstSignalAt: number | undefined;
@@ -36,10 +39,11 @@ export function watchForInterruption(): Interruption {
   }
   stdout.onFailure = () => stop(EXIT_BY_CLOSED_PIPE);
 
-  return {
+  watching = {
     signal: controller.signal,
     get exitCode() {
       return exitCode;
     },
   };
+  return watching;
 }

@@ -90,6 +90,12 @@ export class Site {
     return value;
   }
 
+  /** The ports that the server has been given or is reached at. */
+  get ports(): number[] {
+    const named = this.target.url === undefined ? 0 : Number(new URL(this.target.url).port);
+    return [this.port ?? 0, named].filter((port) => port > 0);
+  }
+
   /** For when the server has stopped. After a failure the sandbox is kept, with the evidence. */
   close({ failed }: { failed: boolean }): Promise<void> {
     const { sandbox, job } = this;

@@ -1,4 +1,6 @@
-/** A parameter of a tool or prompt, or a variable of a resource template. */
+import type { Finding } from '../diagnostic/finding.js';
+
+/** A parameter of a tool, or an argument of a prompt. */
 export interface ParameterCoverage {
   /** A nested one is written `filter.kind` or `items[].kind`. */
   readonly name: string;
@@ -126,4 +128,21 @@ export function uniteCoverage(parts: readonly ServerCoverage[]): Coverage {
     ...totalsOf(servers),
     servers: servers.map((server) => ({ ...server, ...totalsOf([server]) })),
   };
+}
+
+/** An error for each server that is not known to reach `minimum` percent. */
+export function coverageShortfall({ servers }: Coverage, minimum: number): Finding[] {
+  const error = (code: string, message: string): Finding[] => [
+    { code: `coverage/${code}`, severity: 'error', message },
+  ];
+  if (servers.length === 0) return error('unknown', '--min-coverage is not met: nothing was run');
+  return servers.flatMap(({ server, unlisted, percent, totals: { all } }) => {
+    const subject = server === undefined ? 'coverage' : `the coverage of ${server}`;
+    if (percent === null) {
+      const cause = unlisted ?? 'the server offers no tools, resources or prompts';
+      return error('unknown', `${subject} cannot meet --min-coverage: ${cause}`);
+    }
+    if ((all.reached * 100) / all.total >= minimum) return [];
+    return error('below-minimum', `${subject} is ${percent}%, below the minimum of ${minimum}%`);
+  });
 }

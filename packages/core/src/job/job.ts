@@ -30,6 +30,8 @@ export class Job {
   readonly trace: Trace | undefined;
   readonly tally = { passed: 0, failed: 0, skipped: 0, errors: 0, warnings: 0, accepted: 0 };
   severities = new Severities();
+  /** Hears each event as it is delivered. */
+  listener: ((event: JobEvent) => void) | undefined;
   private baseline: Baseline | undefined;
   private readonly causes = new Set<string>();
   private readonly deliver: (event: JobEvent) => void;
@@ -94,7 +96,9 @@ export class Job {
     for (const event of due) {
       if (event.type === 'hold') continue;
       this.heldCharacters -= weightOf(event);
-      this.deliver(this.secrets.isEmpty ? event : redact(event, this.secrets));
+      const shown = this.secrets.isEmpty ? event : redact(event, this.secrets);
+      this.listener?.(shown);
+      this.deliver(shown);
     }
   }
 
@@ -186,6 +190,7 @@ function redact(event: JobEvent, secrets: Secrets): JobEvent {
         rule: { ...event.rule, reason: event.rule.reason && text(event.rule.reason) },
       };
     case 'rule-start':
+    case 'coverage': // Redacted as it is made.
     case 'kept':
     case 'end':
       return event;

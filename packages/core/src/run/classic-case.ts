@@ -9,6 +9,7 @@ import { inputsOf, type Classic, type Input, type Output } from '../story/classi
 import { Arrivals } from './classic-arrivals.js';
 import { Conversation, labelKey } from './classic-conversation.js';
 import { failuresOf, wrongOutcome, type Failure } from './failure.js';
+import type { Mender } from './update/proposals.js';
 
 /** Plays one case of the classic form: keeps its order, and gives each `out` its response. */
 export class ClassicCase {
@@ -17,8 +18,10 @@ export class ClassicCase {
   private readonly arrivals: Arrivals;
   /** Whether it starts something, rather than going on with what the case before it started. */
   private readonly leads: boolean;
+  private readonly mender: Mender | undefined;
 
-  constructor(body: Classic, connection: Connection, target: Target) {
+  constructor(body: Classic, connection: Connection, target: Target, mender?: Mender) {
+    this.mender = mender;
     this.body = body;
     this.talk = new Conversation(body, connection, target);
     this.arrivals = new Arrivals(this.talk);
@@ -124,7 +127,8 @@ export class ClassicCase {
 
   private compare(output: Output, reply: Reply, request?: Json): void {
     this.talk.taken.add(reply);
-    const mismatches = match(output.expected, reply.message);
+    const expected = this.mender?.out(output.path, reply.message) ?? output.expected;
+    const mismatches = match(expected, reply.message);
     if (mismatches.length === 0) return;
     const sent = request === undefined ? undefined : summarise(request);
     const failures = failuresOf(mismatches, output.path, sent);

@@ -17,6 +17,7 @@ import { strayRootInStep } from './confinement.js';
 import type { Failure } from './failure.js';
 import { judge, savedValue, type Expectation } from './judge.js';
 import type { Stage } from './stage.js';
+import type { Mender } from './update/proposals.js';
 import type { Variables } from './variables.js';
 
 const RETRY_PAUSE_MS = 100;
@@ -27,6 +28,8 @@ export interface PerformerParts {
   /** The names of saved values that are secret. */
   readonly secrets: readonly string[];
   readonly fence?: Fence;
+  /** Set under `--update`. */
+  readonly mender?: Mender;
 }
 
 /** A step with its variables filled in. */
@@ -92,11 +95,14 @@ export class Performer {
     const deadline = performance.now() + (retry?.for ?? 0);
     for (let tries = 1; ; tries++) {
       const done = await this.attempt(step, filled);
-      const failures = await judge(step, done, filled.expectation);
+      let failures = await judge(step, done, filled.expectation);
       if (done.unanswered) await awaitAftermath(done.unanswered);
       const crash = this.crash(step, done);
       this.guardSaved(step, done.outcome);
       if (crash) return [crash];
+      const isLate = performance.now() >= deadline;
+      if (this.parts.mender && filled.expectation && (failures.length === 0 || isLate))
+        failures = await this.parts.mender.step(step, done, filled.expectation, failures);
       if (failures.length === 0) {
         for (const save of step.saves)
           this.parts.variables.save(save.name, savedValue(save, done.outcome) as Json);
@@ -104,7 +110,7 @@ export class Performer {
         return [];
       }
       if (!retry || done.trouble?.fatal || signal.aborted) return failures;
-      if (performance.now() >= deadline) {
+      if (isLate) {
         const effort = ` (after ${count(tries, 'try', 'tries')} in ${describeDuration(retry.for)})`;
         return failures.map((failure) => ({ ...failure, message: failure.message + effort }));
       }

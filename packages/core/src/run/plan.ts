@@ -10,6 +10,7 @@ import { BUILT_IN } from '../story/step.js';
 import { allSteps } from '../story/stepped.js';
 import { Complaints } from '../yaml/complaints.js';
 import { environmentValue, isEnvironment, usesIn } from '../yaml/template.js';
+import { aidsOf } from './aids.js';
 import { checkConfinement, isKeptFromEnvironment } from './confinement.js';
 import { select, type Selection } from './select.js';
 
@@ -21,6 +22,10 @@ export interface PlanOptions extends Selection {
   readonly recursive?: boolean;
   /** Only checks the stories and yields the plan. It needs no target. */
   readonly list?: boolean;
+  /** Rewrites the literal values that differ, and fills each empty `expect`. */
+  readonly update?: boolean;
+  /** Runs only the cases that `failuresFile` remembers. */
+  readonly lastFailed?: boolean;
 }
 
 /** The cases to run on each server. Rejects with whatever can be known to be wrong before one starts. */
@@ -44,7 +49,7 @@ export async function planCases<S extends ServerSpec | undefined>(
     if (found.note) notes.add(found.note);
   }
   const { stories, warnings } = await loadStories([...files.values()]);
-  const selected = select(stories, options);
+  const selected = select(stories, options, aidsOf(job).memory?.meet(stories, options.lastFailed));
 
   const complaints = new Complaints();
   const shares = specs.map((spec, index) => {
@@ -54,6 +59,7 @@ export async function planCases<S extends ServerSpec | undefined>(
   });
   if (job.fence) for (const each of selected) checkConfinement(each, job.fence, complaints);
   if (!options.list) for (const each of selected) checkEnvironment(each, job, complaints);
+  if (!options.update) for (const each of selected) checkFilled(each, complaints);
   if (complaints.count > 0) throw new AssayError('input', await complaints.located());
   for (const message of notes) job.emit({ type: 'note', message });
   return { shares: shares.filter(({ cases }) => cases.length > 0), warnings };
@@ -95,6 +101,16 @@ function checkVariables(
       });
       if (complaints.count > 100) return;
     }
+  }
+}
+
+function checkFilled(each: Case, complaints: Complaints): void {
+  if (!hasSteps(each) || each.skip !== undefined) return;
+  for (const { written, path } of allSteps(each.body)) {
+    if (written.expect !== null) continue;
+    const hint = 'run with --update to fill it in from the server, or remove it';
+    const problem = { code: 'empty-expect', message: 'this expect is empty', hint };
+    complaints.add(each.document, [...path, 'expect'], problem, 'key');
   }
 }
 

@@ -3,94 +3,100 @@ import { resolveServers, type ServerSpec } from '../config/servers.js';
 import { count } from '../diagnostic/describe.js';
 import { AssayError, type Problem } from '../diagnostic/problem.js';
 import type { CaseInfo, JobEvent } from '../job/events.js';
-import { runJob } from '../job/job.js';
+import type { Job } from '../job/job.js';
 import { revisionsOf } from '../job/revisions.js';
 import type { Revision } from '../protocol/revisions.js';
 import type { Case } from '../story/case.js';
+import { runDaily, type DailyOptions, type Milestones } from './daily.js';
 import { isolate, type Isolation } from './links.js';
 import { openers, outOfPlace } from './matrix.js';
 import { planCases, type PlanOptions } from './plan.js';
 import { runStretch, type Leg, type StretchOptions } from './stretch.js';
 
-export interface RunOptions extends JobOptions, PlanOptions, StretchOptions {
+export interface RunOptions extends JobOptions, DailyOptions, PlanOptions, StretchOptions {
   /** How often the server and its sandbox are made anew; once for the run by default. */
   readonly isolate?: Isolation;
 }
 
 /** Runs stories against servers. Bad input and a bad server are events, not exceptions. */
 export function run(options: RunOptions): AsyncIterable<JobEvent> {
-  return runJob(options, async (job) => {
-    const specs = await resolveServers(options, job, {
-      all: options.paths.length === 0 && options.text === undefined,
-      checkOnly: options.list,
-    });
-    const { shares, warnings } = await planCases(
-      job,
-      specs.length > 0 ? specs : [undefined],
-      options,
-    );
-    const unreached: Problem[] = [];
-    /** One server that is not there does not keep the others from being tested. */
-    const attempt = async <T>(
-      { name }: ServerSpec,
-      work: () => Promise<T>,
-    ): Promise<T | undefined> => {
-      try {
-        return await work();
-      } catch (error) {
-        if (!(error instanceof AssayError) || error.blame === 'input' || specs.length === 1)
-          throw error;
-        unreached.push(
-          ...error.problems.map((problem) => ({
-            ...problem,
-            message: `${name}: ${problem.message}`,
-          })),
-        );
-        return undefined;
-      }
-    };
+  return runDaily(options, runStories);
+}
 
-    const plan: CaseInfo[] = [];
-    const legs: Leg[] = [];
-    for (const { spec, cases } of shares) {
-      const enter = (protocol?: Revision): Map<Case, CaseInfo> => {
-        const server = specs.length > 1 ? spec?.name : undefined;
-        const describe = ({ name, tags, document: { file, line } }: Case): CaseInfo =>
-          (plan[plan.length] = { index: plan.length, name, file, line, tags, server, protocol });
-        return new Map(cases.map((each) => [each, describe(each)]));
-      };
-      if (!spec || options.list) enter();
-      else if (spec.protocol !== 'all') legs.push({ spec, cases: enter() });
-      else {
-        const revisions = (await attempt(spec, () => revisionsOf(spec, job))) ?? [];
-        const opened = openers(cases);
-        for (const protocol of revisions) {
-          const excuse = (each: Case): string | undefined =>
-            outOfPlace(each, protocol, revisions, opened.get(each));
-          legs.push({ spec: { ...spec, protocol }, cases: enter(protocol), excuse });
-        }
-      }
-    }
-    job.emit({ type: 'plan', cases: plan });
-    for (const warning of warnings) job.find({ ...warning, severity: 'warning' }, warning.message);
-
-    if ((options.isolate ?? 'run') !== 'run' && legs.some(({ spec }) => !spec.starts)) {
-      const message =
-        '--isolate gives a server that is already running new connections, but cannot reset its state';
-      job.emit({ type: 'note', message });
-    }
-
-    for (const leg of legs) {
-      await attempt(leg.spec, async () => {
-        for (const cases of isolate([...leg.cases.keys()], options.isolate ?? 'run')) {
-          if (!job.signal.aborted) await runStretch(job, leg, cases, options);
-        }
-      });
-    }
-    if (unreached.length > 0) throw new AssayError('server', unreached);
-    if (!options.list && job.tally.skipped === plan.length) {
-      const message = `nothing was tested: ${count(plan.length, 'case')}, all skipped`;
-      throw new AssayError('input', { code: 'only-skipped', message });
-    }
+async function runStories(job: Job, options: RunOptions, daily: Milestones): Promise<void> {
+  const specs = await resolveServers(options, job, {
+    all: options.paths.length === 0 && options.text === undefined,
+    checkOnly: options.list,
   });
+  daily.resolved(specs);
+  const { shares, warnings } = await planCases(
+    job,
+    specs.length > 0 ? specs : [undefined],
+    options,
+  );
+  daily.loaded(shares);
+  const unreached: Problem[] = [];
+  /** One server that is not there does not keep the others from being tested. */
+  const attempt = async <T>(
+    { name }: ServerSpec,
+    work: () => Promise<T>,
+  ): Promise<T | undefined> => {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof AssayError) || error.blame === 'input' || specs.length === 1)
+        throw error;
+      unreached.push(
+        ...error.problems.map((problem) => ({
+          ...problem,
+          message: `${name}: ${problem.message}`,
+        })),
+      );
+      return undefined;
+    }
+  };
+
+  const plan: CaseInfo[] = [];
+  const legs: Leg[] = [];
+  for (const { spec, cases } of shares) {
+    const enter = (protocol?: Revision): Map<Case, CaseInfo> => {
+      const server = specs.length > 1 ? spec?.name : undefined;
+      const describe = ({ name, tags, document: { file, line } }: Case): CaseInfo =>
+        (plan[plan.length] = { index: plan.length, name, file, line, tags, server, protocol });
+      return new Map(cases.map((each) => [each, describe(each)]));
+    };
+    if (!spec || options.list) enter();
+    else if (spec.protocol !== 'all') legs.push({ spec, cases: enter() });
+    else {
+      const revisions = (await attempt(spec, () => revisionsOf(spec, job))) ?? [];
+      const opened = openers(cases);
+      for (const protocol of revisions) {
+        const excuse = (each: Case): string | undefined =>
+          outOfPlace(each, protocol, revisions, opened.get(each));
+        legs.push({ spec: { ...spec, protocol }, cases: enter(protocol), excuse });
+      }
+    }
+  }
+  job.emit({ type: 'plan', cases: plan });
+  for (const warning of warnings) job.find({ ...warning, severity: 'warning' }, warning.message);
+
+  if ((options.isolate ?? 'run') !== 'run' && legs.some(({ spec }) => !spec.starts)) {
+    const message =
+      '--isolate gives a server that is already running new connections, but cannot reset its state';
+    job.emit({ type: 'note', message });
+  }
+
+  await daily.planned(legs.map(({ spec }) => spec));
+  for (const leg of legs) {
+    await attempt(leg.spec, async () => {
+      for (const cases of isolate([...leg.cases.keys()], options.isolate ?? 'run')) {
+        if (!job.signal.aborted) await runStretch(job, leg, cases, options);
+      }
+    });
+  }
+  if (unreached.length > 0) throw new AssayError('server', unreached);
+  if (!options.list && job.tally.skipped === plan.length) {
+    const message = `nothing was tested: ${count(plan.length, 'case')}, all skipped`;
+    throw new AssayError('input', { code: 'only-skipped', message });
+  }
 }

@@ -15,6 +15,7 @@ import {
   type ClassicCase as Classic,
   type SteppedCase,
 } from '../story/case.js';
+import { aidsOf } from './aids.js';
 import { ClassicCase } from './classic-case.js';
 import { awaitAftermath, blameTheStart } from './cold-start.js';
 import { isKeptFromEnvironment } from './confinement.js';
@@ -67,7 +68,8 @@ export class Runner {
     const { job, site, cases, handshake } = parts;
     this.parts = parts;
     const fault = (finding: Finding, cause: string): void => this.fault(finding, cause);
-    this.server = new Server(site.target, { signal: job.signal, trace: site.trace, fault });
+    const hear = aidsOf(job).survey?.earFor(parts.spec);
+    this.server = new Server(site.target, { signal: job.signal, trace: site.trace, fault, hear });
     this.pool = new Pool(this.server, cases, handshake);
     this.presence = new Presence(site.target);
     this.groups = linkedGroups(cases);
@@ -121,7 +123,12 @@ export class Runner {
     const { tree } = connection;
     const mark = tree?.log.mark() ?? 0;
     this.broken = new Map();
-    const failures = await new ClassicCase(body, connection, this.server.target).play();
+    const failures = await new ClassicCase(
+      body,
+      connection,
+      this.server.target,
+      aidsOf(this.parts.job).proposals?.menderFor(next, this.parts.site),
+    ).play();
     const last = body.moves.at(-1);
     if (
       failures.length === 0 &&
@@ -163,6 +170,7 @@ export class Runner {
       group,
       variables,
       secrets: spec.secrets,
+      mender: aidsOf(job).proposals?.menderFor(next, site),
       fence: job.fence?.around(site.sandbox?.path),
     });
     const skipped = await play.open();

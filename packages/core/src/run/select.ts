@@ -37,9 +37,18 @@ function atLines({ cases, lines, shownAs }: Story): readonly Case[] {
 }
 
 /** The cases that were asked for and those that they need, in file order. Never none. */
-export function select(stories: readonly Story[], { grep }: Selection): Case[] {
+export function select(
+  stories: readonly Story[],
+  { grep }: Selection,
+  among?: ReadonlySet<Case>,
+): Case[] {
   const named = grep === undefined ? () => true : nameFilter(grep);
   const chosen = new Set(stories.flatMap(atLines).filter(({ name }) => named(name)));
+  if (among && chosen.size > 0) {
+    for (const each of chosen) if (!among.has(each)) chosen.delete(each);
+    if (chosen.size === 0)
+      refuse('none of the cases that were asked for failed last time', 'run without --last-failed');
+  }
   // A set's loop also visits what is added on the way.
   for (const { needs } of chosen) for (const need of needs) chosen.add(need);
   const all = stories.flatMap(({ cases }) => cases);

@@ -122,11 +122,18 @@ export function readStep(
     client = '',
     as,
   } = readFields(STEP_FIELDS, written, path, reading) ?? {};
-  if (expect !== undefined) checkExpectation(expect, [...path, 'expect'], kind, reading);
+  // An empty one matches no outcome. The plan refuses it, unless --update is to fill it.
+  if (expect !== undefined && expect !== null)
+    checkExpectation(expect, [...path, 'expect'], kind, reading);
   const saves = Object.entries(save).flatMap(
     ([name, from]) => readSave(name, from, [...path, 'save', name], kind, reading) ?? [],
   );
-  const expected = expect === undefined ? [] : (fieldsIn(expect) ?? outcomeFields(kind));
+  const expected =
+    expect === undefined
+      ? []
+      : expect === null
+        ? ['text', 'json']
+        : (fieldsIn(expect) ?? outcomeFields(kind));
   const wanted = new Set([...expected, ...saves.map(({ from }) => String(from[0]))]);
   return {
     kind,

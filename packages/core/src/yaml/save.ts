@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** Writes a file so that a reader finds the old text or the new, never a part. */
-export function saveFile(path: string, text: string): void {
+export function saveFile(path: string, text: string | Uint8Array): void {
   const existing = fs.statSync(path, { throwIfNoEntry: false });
   // A rename would replace a device or a pipe instead of writing to it.
   if (existing && !existing.isFile()) return fs.writeFileSync(path, text);

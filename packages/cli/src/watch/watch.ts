@@ -1,0 +1,69 @@
+import { escapeText, type RunOptions } from '@mcp-assay/core';
+import { relative, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { watchForInterruption } from '../system/interruption.js';
+import { stderr } from '../system/terminal.js';
+import { changedBetween, Sources, type Stamps } from './sources.js';
+
+const POLL_MS = 200;
+/** Looking takes at most this share of the time, however large the project. */
+const DUTY = 0.1;
+
+interface Watched {
+  /** Story paths and the config file, as they were typed. */
+  readonly inputs: readonly string[];
+  readonly reports: readonly string[];
+}
+
+/** Runs, and runs again after each change, until it is interrupted. Gives the exit code. */
+export async function watch(
+  runOnce: (onServer: RunOptions['onServer']) => Promise<number>,
+  { inputs, reports }: Watched,
+): Promise<number> {
+  const interruption = watchForInterruption();
+  const { signal } = interruption;
+  const sources = new Sources(reports);
+  for (const input of ['.', ...inputs]) sources.addInput(input);
+  const say = (text: string): void => stderr.write(`\n${stderr.colours.cyan('watch')} ${text}\n`);
+
+  /** Waits for a change, and then for a pause, since one save may write several files. */
+  async function nextChanges(since: Stamps, known: string[]): Promise<string[]> {
+    const changes = new Set(known);
+    for (let last = since, cost = 0; !signal.aborted;) {
+      await sleep(Math.max(POLL_MS, cost / DUTY), undefined, { signal }).catch(() => {});
+      const began = performance.now();
+      const now = sources.look();
+      cost = performance.now() - began;
+      const fresh = changedBetween(last, now);
+      if (fresh.length === 0 && changes.size > 0) break;
+      for (const path of fresh) changes.add(path);
+      last = now;
+    }
+    return [...changes];
+  }
+
+  let changedInLastRun = new Set<string>();
+  while (!signal.aborted) {
+    const before = sources.look();
+    await runOnce(({ folder, stories, command }) => {
+      for (const input of [folder, ...stories]) sources.addInput(input);
+      command.forEach((word, at) => sources.addCommandWord(resolve(folder, word), at === 0));
+      for (const [path, stamp] of sources.look()) if (!before.has(path)) before.set(path, stamp);
+    });
+    if (signal.aborted) break;
+    const after = sources.look();
+    const meanwhile = changedBetween(before, after);
+    // Code that appears during a run, or changes during one run after another, is the server's work.
+    const edits = meanwhile.filter(
+      (path) => sources.isInput(path) || (before.has(path) && !changedInLastRun.has(path)),
+    );
+    changedInLastRun = new Set(meanwhile);
+    if (sources.truncated) say('the folder is too large: its deepest files are not watched');
+    if (edits.length === 0) say('waiting for changes; Ctrl-C ends it');
+    const [first, ...others] = await nextChanges(after, edits);
+    if (first === undefined || signal.aborted) break;
+    const more = others.length > 0 ? ` and ${others.length} more` : '';
+    say(`${escapeText(relative('', first))}${more} changed\n`);
+  }
+  return interruption.exitCode ?? 0;
+}

@@ -1,0 +1,48 @@
+import { negotiate, Unsupported } from '../../client/negotiate.js';
+import { listAll } from '../../client/pages.js';
+import { Server } from '../../client/server.js';
+import type { ServerSpec } from '../../config/servers.js';
+import { Site } from '../../config/site.js';
+import { AssayError } from '../../diagnostic/problem.js';
+import { OFFER_KINDS, type OfferKind } from '../../job/coverage.js';
+import type { Job } from '../../job/job.js';
+import { valueAt, type Json } from '../../json/value.js';
+import { CATALOGUES } from '../../protocol/features.js';
+import { refusalOf } from '../../story/steps/reply.js';
+
+const METHOD_NOT_FOUND = -32601;
+
+export interface Catalogue {
+  readonly items: Record<OfferKind, Json[]>;
+  unlisted?: string;
+}
+
+/** Asks a server of its own, so that the asking leaves no trace in one that is tested. */
+export async function catalogueOf(spec: ServerSpec, job: Job): Promise<Catalogue> {
+  const catalogue: Catalogue = { items: { tools: [], resources: [], templates: [], prompts: [] } };
+  const site = await Site.open(spec, job, { sandbox: false });
+  const server = new Server(site.target, { signal: job.signal, fault() {} });
+  try {
+    const { protocol } = site.target;
+    const client = await negotiate(server, protocol, { questions: [] });
+    if (client instanceof Unsupported) throw client.toError();
+    for (const kind of OFFER_KINDS) {
+      const { method, capability } = CATALOGUES[kind];
+      if (client.declares(capability) === undefined) continue;
+      const { items, last, problem } = await listAll(client, kind);
+      // Many servers with resources have no templates, and no method to say so; some the reverse.
+      const hasNone =
+        capability === 'resources' && valueAt(last.response, 'error', 'code') === METHOD_NOT_FOUND;
+      if (items) catalogue.items[kind] = items;
+      else if (!hasNone)
+        catalogue.unlisted ??= `${method} failed: ${(problem ?? refusalOf(last))?.message ?? 'it has no result'}`;
+    }
+  } catch (error) {
+    if (!(error instanceof AssayError)) throw error;
+    catalogue.unlisted = error.message;
+  } finally {
+    await server.dispose();
+    await site.close({ failed: false });
+  }
+  return catalogue;
+}

@@ -1,0 +1,95 @@
+import type { ParameterCoverage } from '../../job/coverage.js';
+import { stringifyJson } from '../../json/text.js';
+import { isObject, sameJson, valueAt, type Json, type JsonObject } from '../../json/value.js';
+
+const MAX_DEPTH = 8;
+/** References can make a small schema unfold without end. */
+const MAX_VISITS = 10_000;
+
+/** The keys down to a value; `null` is any item of a list. */
+type Way = readonly (string | null)[];
+
+interface Parameter {
+  readonly way: Way;
+  reached: boolean;
+  readonly choices: { readonly value: Json; readonly way: Way; reached: boolean }[];
+}
+
+const listAt = (schema: JsonObject, key: string): Json[] => {
+  const list = schema[key];
+  return Array.isArray(list) ? list : [];
+};
+
+function valuesAt(root: Json, way: Way): Json[] {
+  let values = [root];
+  for (const key of way) {
+    values = values.flatMap((value) => {
+      if (key === null) return Array.isArray(value) ? value : [];
+      const part = valueAt(value, key);
+      return part === undefined ? [] : [part];
+    });
+  }
+  return values;
+}
+
+/** The parameters that a schema names, at any depth, and which of them have been sent. */
+export class Parameters {
+  private readonly byName = new Map<string, Parameter>();
+  private readonly root: Json | undefined;
+  private visits = 0;
+
+  constructor(schema: Json | undefined) {
+    this.root = schema;
+    this.visit(schema, [], undefined, ['#']);
+  }
+
+  /** For what has names and no schema. */
+  static named(names: readonly string[]): Parameters {
+    return new Parameters({ properties: Object.fromEntries(names.map((name) => [name, {}])) });
+  }
+
+  mark(sent: Json): void {
+    for (const parameter of this.byName.values()) {
+      parameter.reached ||= valuesAt(sent, parameter.way).length > 0;
+      for (const choice of parameter.choices)
+        choice.reached ||= valuesAt(sent, choice.way).some((it) => sameJson(it, choice.value));
+    }
+  }
+
+  coverage(shown: (text: string) => string): ParameterCoverage[] {
+    return [...this.byName].map(([name, { reached, choices }]) => ({
+      name: shown(name),
+      reached,
+      values: choices.map((it) => ({ value: shown(stringifyJson(it.value)), reached: it.reached })),
+    }));
+  }
+
+  private visit(
+    schema: Json | undefined,
+    way: Way,
+    owner: Parameter | undefined,
+    followed: readonly string[],
+  ): void {
+    if (!isObject(schema) || way.length > MAX_DEPTH || this.visits++ > MAX_VISITS) return;
+    const { $ref, properties, items } = schema;
+    if (typeof $ref === 'string' && $ref.startsWith('#/') && !followed.includes($ref)) {
+      const keys = $ref.split('/').map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+      this.visit(valueAt(this.root, ...keys.slice(1)), way, owner, [...followed, $ref]);
+    }
+    const values = schema.const === undefined ? listAt(schema, 'enum') : [schema.const];
+    for (const value of values) {
+      if (!owner?.choices.some((known) => sameJson(known.value, value)))
+        owner?.choices.push({ value, way, reached: false });
+    }
+    for (const branch of ['allOf', 'anyOf', 'oneOf'].flatMap((key) => listAt(schema, key)))
+      this.visit(branch, way, owner, followed);
+    this.visit(items, [...way, null], owner, followed);
+    for (const [key, part] of Object.entries(isObject(properties) ? properties : {})) {
+      const below = [...way, key];
+      const name = below.map((it, at) => (it === null ? '[]' : at ? `.${it}` : it)).join('');
+      const parameter = this.byName.get(name) ?? { way: below, reached: false, choices: [] };
+      this.byName.set(name, parameter);
+      this.visit(part, below, parameter, followed);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { AssayError } from '../diagnostic/problem.js';
+import type { CaseResult } from '../job/events.js';
+import type { Job } from '../job/job.js';
+import type { Case } from '../story/case.js';
+import type { Story } from '../story/load.js';
+import { saveFile } from '../yaml/save.js';
+
+/** The names of failed cases, by story file. A name outlasts the edits that move a line. */
+type Failures = Map<string, Set<string>>;
+
+/** A file that is missing or damaged remembers nothing. */
+function read(path: string): Failures {
+  try {
+    const entries = JSON.parse(readFileSync(path, 'utf8')) as [string, string[]][];
+    return new Map(entries.map(([file, names]) => [file, new Set(names)]));
+  } catch {
+    return new Map();
+  }
+}
+
+const textOf = (failures: Failures): string =>
+  JSON.stringify([...failures].map(([file, names]) => [file, [...names]]));
+
+/** A failed case is remembered until it has passed. */
+export class FailureMemory {
+  private readonly path: string;
+  private readonly job: Job;
+  private readonly earlier: Failures;
+  private stories: readonly Story[] = [];
+  private readonly failed: CaseResult[] = [];
+  private readonly played = new Set<string>();
+
+  constructor(path: string, job: Job) {
+    this.path = path;
+    this.job = job;
+    this.earlier = read(path);
+  }
+
+  /** Learns what the stories hold now. With `narrow`, gives the cases that are to run again. */
+  meet(stories: readonly Story[], narrow: boolean | undefined): Set<Case> | undefined {
+    this.stories = stories.filter(({ shownAs }) => this.earlier.has(shownAs));
+    if (!narrow) return undefined;
+    const chosen = this.stories.flatMap((story) => {
+      const names = [...(this.earlier.get(story.shownAs) ?? [])];
+      const named = this.byName(story);
+      if (names.every((name) => named.has(name))) return names.flatMap((it) => named.get(it) ?? []);
+      const message = `a case that failed in ${story.shownAs} has been renamed or removed, so the whole file runs`;
+      this.job.emit({ type: 'note', message });
+      return story.cases;
+    });
+    if (chosen.length > 0) return new Set(chosen);
+    throw new AssayError('input', {
+      code: 'no-cases',
+      message: 'no failed case is remembered for these stories, so --last-failed has none to run',
+      hint: 'run without --last-failed',
+    });
+  }
+
+  hear(result: CaseResult): void {
+    const { status, file, line, name } = result;
+    if (status === 'failed') this.failed.push(result);
+    if (status !== 'skipped' && this.earlier.has(file)) this.played.add(`${file}:${line} ${name}`);
+  }
+
+  save(): void {
+    if (this.failed.length + this.played.size === 0) return;
+    // Another run may have ended since this one began.
+    const failures = read(this.path);
+    const before = textOf(failures);
+    for (const story of this.stories) {
+      const names = failures.get(story.shownAs) ?? new Set();
+      const named = this.byName(story);
+      const isSettled = (each: Case): boolean =>
+        each.skip !== undefined ||
+        this.played.has(`${story.shownAs}:${each.document.line} ${this.nameOf(each)}`);
+      for (const name of names)
+        if ((named.get(name) ?? story.cases).every(isSettled)) names.delete(name);
+      if (names.size === 0) failures.delete(story.shownAs);
+    }
+    for (const { file, name } of this.failed)
+      failures.set(file, (failures.get(file) ?? new Set<string>()).add(name));
+    try {
+      if (failures.size === 0) rmSync(this.path, { force: true });
+      else if (textOf(failures) !== before) saveFile(this.path, textOf(failures));
+    } catch {
+      // A cache that cannot be written must not change a verdict.
+    }
+  }
+
+  /** As events have it, so that no secret is stored. */
+  private nameOf({ name }: Case): string {
+    return this.job.secrets.redact(name);
+  }
+
+  private byName({ cases }: Story): Map<string, Case[]> {
+    const named = new Map<string, Case[]>();
+    for (const each of cases) {
+      const name = this.nameOf(each);
+      if (!named.get(name)?.push(each)) named.set(name, [each]);
+    }
+    return named;
+  }
+}

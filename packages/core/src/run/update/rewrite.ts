@@ -1,0 +1,79 @@
+import { accessSync, constants } from 'node:fs';
+import { resolve } from 'node:path';
+import { show } from '../../diagnostic/describe.js';
+import type { Problem } from '../../diagnostic/problem.js';
+import { formatPath, type Json } from '../../json/value.js';
+import { firstDifference } from '../../match/difference.js';
+import { editFile, type EditedFile } from '../../yaml/edit/file.js';
+import type { Edit } from '../../yaml/edit/edit.js';
+import { readBytes } from '../../yaml/file.js';
+import { saveFile, whyNotSaved } from '../../yaml/save.js';
+import type { Decision } from './decide.js';
+
+function describeEdit(edit: Edit): string {
+  if (edit.kind === 'remove') return `removed ${show(edit.old, 80)}`;
+  if (edit.kind === 'fill') return `filled in ${Object.keys(edit.value ?? {}).join(' and ')}`;
+  if (edit.kind === 'insert') return `added ${edit.value.map((it) => show(it, 80)).join(', ')}`;
+  const { old, value } = edit;
+  const around =
+    typeof old === 'string' && typeof value === 'string' && firstDifference(old, value);
+  if (around) return `${around.expected} → ${around.actual}`;
+  return `${show(old, 80)} → ${show(value as Json, 80)}`;
+}
+
+/** The story files of one run, as they were when it began. */
+export class StoryFiles {
+  readonly notes = new Set<string>();
+  readonly problems: Problem[] = [];
+  /** By absolute path. */
+  readonly written = new Map<string, EditedFile>();
+  private readonly folder: string;
+  private readonly originals = new Map<string, Buffer | Problem>();
+
+  constructor(folder: string, files: Iterable<string>) {
+    this.folder = folder;
+    for (const file of files) this.originals.set(file, readBytes(resolve(folder, file), file));
+  }
+
+  async rewrite(decisions: readonly Decision[]): Promise<void> {
+    for (const [file, original] of this.originals) {
+      const own = decisions.filter(({ document }) => document.file === file);
+      if (own.length === 0) continue;
+      const wanted = own.filter(({ refusal }) => refusal === undefined);
+      const edited = Buffer.isBuffer(original) ? await editFile(original, wanted) : undefined;
+      for (const decision of wanted) decision.refusal = edited?.refusals.get(decision);
+      const failure = own.some(({ refusal }) => refusal === undefined)
+        ? this.save(file, original, edited)
+        : undefined;
+      if (failure) {
+        const message = `${file} was not updated: ${failure}`;
+        this.problems.push({ code: 'story-not-updated', message });
+        continue;
+      }
+      for (const { document, edit, depth, refusal } of own) {
+        const { line } = await document.locate(edit.path, 'key');
+        const what = formatPath(edit.path.slice(depth)) || formatPath(edit.path);
+        const place = `${file}:${edited?.lineOf(line) ?? line} ${what}`;
+        this.notes.add(
+          refusal ? `left alone ${place}: ${refusal}` : `updated ${place}: ${describeEdit(edit)}`,
+        );
+      }
+    }
+  }
+
+  private save(file: string, original: unknown, edited?: EditedFile): string | undefined {
+    const path = resolve(this.folder, file);
+    const now = readBytes(path, file);
+    if (!edited || !Buffer.isBuffer(now) || !now.equals(original as Buffer))
+      return 'it changed while the stories ran';
+    try {
+      // A rename would get past a file's being read-only.
+      accessSync(path, constants.W_OK);
+      saveFile(path, edited.bytes);
+      this.written.set(path, edited);
+      return undefined;
+    } catch (error) {
+      return whyNotSaved(error);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { Tagged, type Tree } from '../../json/tagged.js';
+import { formatPath, valueAt, type Json } from '../../json/value.js';
+import { askingFor } from '../../story/expectation.js';
+import type { Edit } from '../../yaml/edit/edit.js';
+
+const INTERNAL_ERROR = -32603;
+
+/** Fields that say whether something worked, or which message it is. */
+const VERDICTS = /^(failed|timedOut|exists|id|jsonrpc|isError|((message|json)\.)?result\.isError)$/;
+
+function isTurn(edit: Edit): boolean {
+  if (edit.kind !== 'set') return false;
+  const { old, value } = edit;
+  const path = formatPath(edit.path);
+  if (path === 'status') return String(old)[0] !== String(value)[0];
+  if (path === 'exitCode') return old === 0 || value === 0 || value === null;
+  if (/^(message\.)?error\.code$/.test(path)) return value === INTERNAL_ERROR;
+  if (/^(message\.)?error$/.test(path)) return true;
+  return VERDICTS.test(path);
+}
+
+/** Whether success has turned into failure, or the reverse. That is for a person to write down. */
+export function hasTurned(expected: Tree, actual: Json, edits: readonly Edit[]): boolean {
+  if (expected instanceof Tagged) return false;
+  const asks = (...paths: string[]): boolean =>
+    ['failed', ...paths].some((path) => askingFor(expected, path) !== undefined);
+  const isToolError = (...root: string[]): boolean =>
+    Boolean(valueAt(actual, ...root, 'result', 'isError')) &&
+    !asks('isError', [...root, 'result.isError'].join('.'));
+  const isRefusal = (...root: string[]): boolean =>
+    (valueAt(actual, ...root, 'error') ?? null) !== null && !asks([...root, 'error'].join('.'));
+  return (
+    edits.some(isTurn) ||
+    isToolError() ||
+    isToolError('message') ||
+    isRefusal() ||
+    isRefusal('message') ||
+    (valueAt(actual, 'json', 'jsonrpc') !== undefined && isToolError('json')) ||
+    (Number(valueAt(actual, 'status')) >= 400 && !asks('status'))
+  );
+}

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import type { JobEvent } from '../../job/events.js';
+import type { Job } from '../../job/job.js';
+import { aidsOf } from '../aids.js';
+import type { RunOptions } from '../run.js';
+import { decide } from './decide.js';
+import { Proposals } from './proposals.js';
+import { StoryFiles } from './rewrite.js';
+
+const MAX_HELD_CHARACTERS = 32_000_000;
+
+/** One run of the stories. `planned` is told the story files before a case starts. */
+export type Round = (
+  options: RunOptions,
+  planned?: (job: Job, files: ReadonlySet<string>) => void,
+) => AsyncIterable<JobEvent>;
+
+/**
+ * Runs the stories, rewrites what differs, and runs them again. Only that second run is reported,
+ * so the verdict is always that of the files as they are.
+ */
+export async function* update(options: RunOptions, round: Round): AsyncGenerator<JobEvent> {
+  const proposals = new Proposals();
+  const first: { job?: Job; files?: StoryFiles } = {};
+  const held: JobEvent[] = [];
+  let characters = 0;
+  const rehearsal = round(options, (job, files) => {
+    aidsOf(job).proposals = proposals;
+    Object.assign(first, { job, files: new StoryFiles(job.folder, files) });
+  });
+  for await (const event of rehearsal) {
+    if (event.type !== 'wire' || (characters += event.entry.text.length) < MAX_HELD_CHARACTERS)
+      held.push(event);
+  }
+
+  const { job, files } = first;
+  if (!job || !files) return yield* held;
+  const note = (message: string): JobEvent => ({
+    type: 'note',
+    message: job.secrets.redact(message),
+  });
+  if (options.signal?.aborted || held.some(({ type }) => type === 'error')) {
+    if (!proposals.mended) return yield* held;
+    yield note('no story was updated, because the run did not come to its end');
+    for (const event of held) {
+      if (event.type === 'end') yield { ...event, summary: { ...event.summary, passed: 0 } };
+      else if (event.type !== 'case-end' || event.case.status !== 'passed') yield event;
+    }
+    return;
+  }
+
+  await files.rewrite(decide(proposals, job.secrets));
+  yield* [...files.notes].map(note);
+  if (files.written.size + files.problems.length === 0) yield note('no story was updated');
+  if (!proposals.mended) return yield* held;
+
+  yield* held.filter(({ type }) => type === 'kept');
+  const paths = options.paths.map((path) =>
+    path.replace(/^(.*\.ya?ml):(\d+)(?::\d+)?$/i, (whole, file: string, line: string) => {
+      const edited = files.written.get(resolve(job.folder, file));
+      return edited ? `${file}:${edited.lineOf(Number(line))}` : whole;
+    }),
+  );
+  const { problems } = files;
+  for await (const event of round({ ...options, paths })) {
+    if (event.type !== 'end') yield event;
+    else if (problems.length === 0) yield event;
+    else {
+      yield { type: 'error', blame: 'input', problems };
+      yield { type: 'end', summary: { ...event.summary, ok: false } };
+    }
+  }
+}

@@ -1,0 +1,134 @@
+import type { YamlDocument } from '../document.js';
+import { decode, normalise } from '../encoding.js';
+import { parseYaml } from '../read.js';
+import { splitSections } from '../section.js';
+import { parseSyntax } from '../syntax.js';
+import { applyEdits, sameTree, type Edit } from './edit.js';
+import { Splicer, UNWRITABLE, type Splice } from './splices.js';
+
+interface Wish {
+  readonly document: YamlDocument;
+  readonly edit: Edit;
+}
+
+export interface EditedFile {
+  readonly bytes: Buffer;
+  /** Why each edit that was left out was. */
+  readonly refusals: ReadonlyMap<Wish, string>;
+  /** Where a line of the old text is now. */
+  lineOf(line: number): number;
+}
+
+const ENCODINGS = [
+  (text: string): Buffer => Buffer.from(text),
+  (text: string): Buffer => Buffer.from(text, 'utf16le'),
+  (text: string): Buffer => Buffer.from(text, 'utf16le').swap16(),
+];
+
+const breaksIn = (text: string): number => text.split('\n').length - 1;
+
+/** Makes splices, whose offsets are those of the normalised text, in the text as it was written. */
+function spliceRaw(raw: string, splices: readonly Splice[]): string {
+  let [at, offset] = [0, 0];
+  const seek = (target: number): number => {
+    for (; ; offset++) {
+      if (at === 0 || /[\r\n]/.test(raw.charAt(at - 1))) while (raw[at] === '\ufeff') at++;
+      if (offset >= target) return at;
+      at += raw.startsWith('\r\n', at) ? 2 : 1;
+    }
+  };
+  const lineEnd = /\r\n?|\n/g;
+  let [result, copied] = ['', 0];
+  for (const { from, to, text } of splices) {
+    lineEnd.lastIndex = seek(from);
+    const [own = '\n'] = lineEnd.exec(raw) ?? lineEnd.exec(raw) ?? [];
+    result += raw.slice(copied, at) + text.replaceAll('\n', own);
+    copied = seek(to);
+  }
+  return result + raw.slice(copied);
+}
+
+/**
+ * `original` with the edits made and every other byte kept. The result is read back, and a document
+ * that does not say exactly what was meant is left as it was. Nothing if the edits are of another text.
+ */
+export async function editFile(
+  original: Buffer,
+  wishes: readonly Wish[],
+): Promise<EditedFile | undefined> {
+  const raw = decode(original, '');
+  if (typeof raw !== 'string') return undefined;
+  const encode = ENCODINGS.find((encoding) => encoding(raw).equals(original));
+  const text = normalise(raw);
+  const { documents } = await parseYaml(raw, '');
+  const sections = splitSections(text, '');
+  if (!encode || documents.length !== sections.length) return undefined;
+
+  const byLine = new Map<number, Wish[]>();
+  for (const wish of wishes) {
+    const { firstLine } = wish.document;
+    if (!byLine.get(firstLine)?.push(wish)) byLine.set(firstLine, [wish]);
+  }
+  const aliased = new Set([...text.matchAll(/\*([^\s,[\]{}]+)/g)].map(([, name]) => name));
+  const refusals = new Map<Wish, string>();
+  const made = new Map<number, { splices: Splice[]; wishes: Wish[] }>();
+  let start = 0;
+  for (const [index, section] of sections.entries()) {
+    const base = text.indexOf(section.text, start);
+    start = base + section.text.length;
+    const own = byLine.get(section.firstLine);
+    if (!own) continue;
+    byLine.delete(section.firstLine);
+    if (!sameTree(own[0]?.document.value, documents[index]?.value)) return undefined;
+    const syntax = parseSyntax(section.text);
+    const root = 'code' in syntax ? null : syntax.root;
+    const splicer = root && new Splicer(section.text, root, (name) => aliased.has(name));
+    const entry = { splices: [] as Splice[], wishes: [] as Wish[] };
+    const edits = own.map(({ edit }) => edit);
+    for (const wish of own) {
+      const splices = splicer?.splices(wish.edit, edits) ?? UNWRITABLE;
+      if (typeof splices === 'string') refusals.set(wish, splices);
+      else {
+        entry.wishes.push(wish);
+        entry.splices.push(
+          ...splices.map((it) => ({ ...it, from: base + it.from, to: base + it.to })),
+        );
+      }
+    }
+    made.set(index, entry);
+  }
+  if (byLine.size > 0) return undefined;
+
+  for (;;) {
+    const splices = [...made.values()]
+      .flatMap((entry) => entry.splices)
+      .sort((a, b) => a.from - b.from || a.to - b.to);
+    const result = spliceRaw(raw, splices);
+    const again = (await parseYaml(result, '')).documents;
+    const wrong = documents.findIndex(({ value }, index) => {
+      const edits = made.get(index)?.wishes.map(({ edit }) => edit) ?? [];
+      return !sameTree(applyEdits(value, edits), again[index]?.value);
+    });
+    if (wrong === -1 && again.length === documents.length)
+      return { bytes: encode(result), refusals, lineOf: lineMap(text, splices) };
+    for (const index of made.has(wrong) ? [wrong] : [...made.keys()]) {
+      for (const wish of made.get(index)?.wishes ?? []) refusals.set(wish, UNWRITABLE);
+      made.delete(index);
+    }
+  }
+}
+
+function lineMap(text: string, splices: readonly Splice[]): (line: number) => number {
+  let [at, line] = [0, 1];
+  const moves = splices.flatMap(({ from, to, text: put }) => {
+    line += breaksIn(text.slice(at, from));
+    at = from;
+    const [lost, gained] = [breaksIn(text.slice(from, to)), breaksIn(put)];
+    return lost === gained ? [] : [{ line, lost, gained }];
+  });
+  return (old) =>
+    moves.reduce((now, { line: first, lost, gained }) => {
+      if (old <= first) return now;
+      return now + (old > first + lost ? gained - lost : first - old);
+    }, old);
+}
