@@ -47,9 +47,17 @@ const installing: Stage = {
   name: 'npm: install each tag in an empty folder and pass a story',
   async run(rehearsal) {
     const cache = rehearsal.folder('cache');
-    for (const [tag, version] of Object.entries(expectedTags(rehearsal))) {
+    const tryOut = async ([tag, version]: [string, string]): Promise<void> => {
       await installAndUse(rehearsal, { tag, version, cache });
       rehearsal.say(`${tag} is ${version}, and works`);
+    };
+    // The first fills the cache for the others.
+    const tags = Object.entries(expectedTags(rehearsal));
+    for (const group of [tags.slice(0, 1), tags.slice(1)]) {
+      const installations = group.map(tryOut);
+      // Nothing may still be running when a failure starts the clean-up.
+      await Promise.allSettled(installations);
+      await Promise.all(installations);
     }
   },
 };
