@@ -11,6 +11,10 @@ export default defineConfig({
   tsconfig: '../../tsconfig.json',
   // Without this base the declarations would import core, which users do not have.
   dts: { entry: { index: 'src/index.ts' }, compilerOptions: { baseUrl: resolve('../..') } },
+  // Left as it is, an `import()` in the CommonJS build would load the SDK's other build.
+  esbuildOptions(options, { format }) {
+    if (format === 'cjs') options.supported = { ...options.supported, 'dynamic-import': false };
+  },
   shims: true,
   removeNodeProtocol: false,
   clean: true,

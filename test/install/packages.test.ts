@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { pnpm, root } from '../../scripts/programs.js';
-import { addExample, emptyFolder, lastLine, type } from './user.js';
+import { root } from '../../scripts/programs.js';
+import { addExample, emptyFolder, lastLine, pack, type } from './user.js';
 
 const { version } = JSON.parse(readFileSync(join(root, 'packages/cli/package.json'), 'utf8'));
 
@@ -14,12 +14,6 @@ async function installInEmptyFolder(source: string) {
   await type(`npm install --no-audit --no-fund --allow-git=all "${source}"`, folder);
   addExample(folder);
   return folder;
-}
-
-function pack(name: string) {
-  const tarball = join(emptyFolder(), `${name}.tgz`);
-  pnpm(['pack', '--out', tarball], { cwd: join(root, 'packages', name) });
-  return tarball;
 }
 
 async function expectWorkingCli(folder: string) {

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect } from 'vitest';
-import { root } from '../../scripts/programs.js';
+import { pnpm, root } from '../../scripts/programs.js';
 
 const folders: string[] = [];
 
@@ -25,6 +25,12 @@ export function addExample(folder: string): void {
   for (const name of ['stories', 'notes-node']) {
     cpSync(join(root, 'examples', name), join(folder, name), { recursive: true });
   }
+}
+
+export function pack(name: string): string {
+  const tarball = join(emptyFolder(), `${name}.tgz`);
+  pnpm(['pack', '--out', tarball], { cwd: join(root, 'packages', name) });
+  return tarball;
 }
 
 /** `npm run` and vitest have put the checkout's programs and settings into our own environment. */
