@@ -27,6 +27,8 @@ export class StoryFiles {
   readonly problems: Problem[] = [];
   /** By absolute path. */
   readonly written = new Map<string, EditedFile>();
+  /** The files in which everything that was proposed has been written. */
+  readonly settled = new Set<string>();
   private readonly folder: string;
   private readonly originals = new Map<string, Buffer | Problem>();
 
@@ -50,6 +52,7 @@ export class StoryFiles {
         this.problems.push({ code: 'story-not-updated', message });
         continue;
       }
+      if (own.every(({ refusal }) => refusal === undefined)) this.settled.add(file);
       for (const { document, edit, depth, refusal } of own) {
         const { line } = await document.locate(edit.path, 'key');
         const what = formatPath(edit.path.slice(depth)) || formatPath(edit.path);

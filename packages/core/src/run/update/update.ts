@@ -62,9 +62,20 @@ export async function* update(options: RunOptions, round: Round): AsyncGenerator
     }),
   );
   const { problems } = files;
+  const mended = new Set(
+    held.flatMap((it) =>
+      it.type === 'case-end' && it.case.status === 'passed' ? it.case.index : [],
+    ),
+  );
   for await (const event of round({ ...options, paths })) {
-    if (event.type !== 'end') yield event;
-    else if (problems.length === 0) yield event;
+    if (event.type === 'case-end' && event.case.status === 'failed') {
+      const { index, file, line } = event.case;
+      if (mended.has(index) && files.settled.has(file))
+        yield note(
+          `${file}:${line} does not pass twice: a value that differs from run to run needs a matcher`,
+        );
+    }
+    if (event.type !== 'end' || problems.length === 0) yield event;
     else {
       yield { type: 'error', blame: 'input', problems };
       yield { type: 'end', summary: { ...event.summary, ok: false } };

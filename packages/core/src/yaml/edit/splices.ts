@@ -139,7 +139,7 @@ export class Splicer {
 
   private dashOf(item: ParsedNode): number {
     const before = this.text.slice(0, item.range[0]);
-    return before.search(/-(?:\s+(?:[!&]\S*|#.*))*\s*$/);
+    return before.search(/-(?:\s+(?:[!&]\S*|#.*(?=\n)))*\s*$/);
   }
 
   /** Where an item of a flow list starts, with its tag or anchor. */
