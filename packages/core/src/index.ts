@@ -4,7 +4,7 @@ export { readContent } from './client/content.js';
 export { readSections } from './client/sections.js';
 export type { WireEntry } from './client/wire.js';
 export type { JobOptions, TargetOptions } from './config/options.js';
-export { count, describeDuration } from './diagnostic/describe.js';
+export { clip, count, describeDuration } from './diagnostic/describe.js';
 export { escapeText } from './diagnostic/escape.js';
 export { nearest, suggest } from './diagnostic/nearest.js';
 export { AssayError, type Blame, type Position, type Problem } from './diagnostic/problem.js';
@@ -21,7 +21,7 @@ export {
   type Coverage,
   type OfferCoverage,
 } from './job/coverage.js';
-export type { CaseInfo, CaseResult, JobEvent, RuleResult, Summary } from './job/events.js';
+export type { CaseInfo, CaseResult, JobEvent, RuleResult, Shard, Summary } from './job/events.js';
 export type { Json } from './json/value.js';
 export { ask, type AskOptions } from './run/ask.js';
 export { REVISIONS } from './protocol/revisions.js';

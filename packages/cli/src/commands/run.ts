@@ -2,9 +2,11 @@ import { run, type JobEvent, type RunOptions } from '@mcp-assay/core';
 import { dailyFlags, dailyOptions } from '../flags/daily.js';
 import type { Flags } from '../flags/flag.js';
 import { reportFlags } from '../flags/report.js';
+import { scaleFlags } from '../flags/scale.js';
 import { targetFlags, targetOf } from '../flags/target.js';
-import { on, oneOf, text } from '../flags/values.js';
+import { amount, commaNames, on, oneOf, text } from '../flags/values.js';
 import { report } from '../reporters/report.js';
+import { needsTrace } from '../reporters/table.js';
 import { rerunLines } from '../rerun/line.js';
 import type { Command } from './command.js';
 import { guessedCommandHint, pathsAndCommand, startsCommand } from './run-words.js';
@@ -14,6 +16,22 @@ const storyFlags = {
     takes: 'PATTERN',
     about: 'run only the cases whose name matches this regular expression',
     read: text,
+  },
+  tag: {
+    takes: 'TAG',
+    about: 'run only the cases with this tag; may be repeated',
+    read: commaNames,
+  },
+  'skip-tag': {
+    takes: 'TAG',
+    about: 'leave out the cases with this tag; may be repeated',
+    read: commaNames,
+  },
+  repeat: {
+    takes: 'N',
+    about: 'run each case N times, and name those that both pass and fail',
+    rerun: true,
+    read: amount(100_000),
   },
   recursive: { about: 'also run the stories in subfolders', read: on },
   bail: { about: 'stop after the first failed case', read: on },
@@ -32,7 +50,11 @@ const storyFlags = {
 } satisfies Flags;
 
 export const runCommand: Command<
-  typeof storyFlags & typeof dailyFlags & typeof targetFlags & typeof reportFlags
+  typeof storyFlags &
+    typeof scaleFlags &
+    typeof dailyFlags &
+    typeof targetFlags &
+    typeof reportFlags
 > = {
   usage: [
     '[PATH...] [flags] [--] COMMAND [ARGS...]',
@@ -49,6 +71,7 @@ export const runCommand: Command<
   flagGroups: {
     Stories: storyFlags,
     'Daily work': dailyFlags,
+    Scale: scaleFlags,
     Server: targetFlags,
     Report: reportFlags,
   },
@@ -91,12 +114,18 @@ export const runCommand: Command<
         paths,
         recursive: flags.recursive,
         grep: flags.grep,
+        tags: flags.tag,
+        skipTags: flags['skip-tag'],
+        repeat: flags.repeat,
+        workers: flags.workers,
+        concurrency: flags.concurrency,
+        shard: flags.shard,
         bail: flags.bail,
         isolate: flags.isolate,
         list: flags.list,
         handshake: !flags['no-handshake'],
         strict: flags.strict,
-        trace: flags.verbose,
+        trace: flags.verbose || needsTrace(flags.reporter),
         ...daily,
         onServer,
         signal,

@@ -22,6 +22,13 @@ export const commands: ReadonlyMap<string, CommandEntry> = new Map([
     },
   ],
   [
+    'merge',
+    {
+      summary: 'make one report of the JSON reports of shards',
+      load: async () => (await import('./merge.js')).mergeCommand,
+    },
+  ],
+  [
     'serve',
     {
       summary: 'be an MCP server, so that a coding agent can test the server that it writes',

@@ -17,6 +17,17 @@ export function names(value: string, earlier: readonly string[] = []): readonly 
   return [...new Set([...earlier, text(value)])];
 }
 
+export function commaNames(value: string, earlier: readonly string[] = []): readonly string[] {
+  return value.split(',').reduce((all, name) => names(name.trim(), all), earlier);
+}
+
+export function amount(most: number): (value: string) => number {
+  return (value) =>
+    /^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= most
+      ? Number(value)
+      : refuse(`needs a whole number from 1 to ${most}, got "${value}"`);
+}
+
 export function oneOf<const Word extends string>(...words: Word[]): (value: string) => Word {
   return (value) =>
     words.find((word) => word === value) ??

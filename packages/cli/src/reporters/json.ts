@@ -12,6 +12,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
   const notes: string[] = [];
   const kept: object[] = [];
   let coverage: object | undefined;
+  let shard: object | undefined;
   const matrix = new Matrix();
 
   // JSON leaves some characters raw that a terminal obeys; escaping them changes no value.
@@ -24,7 +25,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
   };
   const shapeCase = (result: CaseResult): object => {
     const { name, file, line, status, verdict, problems, reason, tags, ms } = result;
-    const { server, protocol, revision, note } = result;
+    const { server, protocol, revision, note, place, runs, flaky } = result;
     const again = status === 'failed' ? rerun?.(result) : undefined;
     const time = Math.round(ms * 10) / 10;
     return {
@@ -40,6 +41,9 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
       problems,
       reason,
       tags,
+      place,
+      runs,
+      flaky,
       ms: time,
       rerun: again,
     };
@@ -51,6 +55,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
     else if (event.type === 'case-end') cases.push(event.case);
     else if (event.type === 'rule') rules.push(event.rule);
     else if (event.type === 'coverage') ({ coverage } = event);
+    else if (event.type === 'shard') ({ shard } = event);
     else if (event.type === 'note') notes.push(event.message);
     else if (event.type === 'kept') kept.push({ path: event.path, server: event.server });
     else if (event.type === 'finding') {
@@ -69,6 +74,7 @@ export const jsonReporter: Reporter = ({ out, listing, examining, rerun, recheck
       const { ok, ms, ...counts } = event.summary;
       const summary = json({ ...counts, ms: Math.round(ms) });
       out.write(`{\n  "version": 1,\n  "ok": ${ok},\n  "summary": ${summary}`);
+      if (shard) out.write(`,\n  "shard": ${json(shard)}`);
       cases.sort((a, b) => a.index - b.index);
       writeList('cases', cases, shapeCase);
       if (listing) writeList('listed', planned, ({ index, ...info }) => info);

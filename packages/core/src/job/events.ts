@@ -16,6 +16,18 @@ export interface CaseInfo {
   readonly server?: string;
   /** Set when the job is repeated for several revisions. */
   readonly protocol?: string;
+  /** In a shard, its place in the whole suite, from 0. */
+  readonly place?: number;
+}
+
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly total: number;
+  /** The same in all shards of one suite. */
+  readonly suite: string;
+  /** How many cases the whole suite has. */
+  readonly cases: number;
 }
 
 export interface CaseResult extends CaseInfo {
@@ -29,6 +41,10 @@ export interface CaseResult extends CaseInfo {
   readonly problems: readonly Problem[];
   /** Why it was skipped. */
   readonly reason?: string;
+  /** Set where cases are repeated. `problems` are those of its first failure. */
+  readonly runs?: { readonly passed: number; readonly failed: number };
+  /** Whether it both passed and failed. Its status is then `failed`. */
+  readonly flaky?: boolean;
   readonly ms: number;
 }
 
@@ -74,8 +90,10 @@ export type JobEvent =
   | { readonly type: 'note'; readonly message: string }
   /** A sandbox was left in place after a failure. */
   | { readonly type: 'kept'; readonly path: string; readonly server?: string }
-  /** Only where the job was asked to trace. */
-  | { readonly type: 'wire'; readonly entry: WireEntry }
+  /** Only where the job was asked to trace. `case` is the index of the case that it belongs to. */
+  | { readonly type: 'wire'; readonly entry: WireEntry; readonly case?: number }
+  /** The job runs one part of a suite. It comes before `plan`. */
+  | { readonly type: 'shard'; readonly shard: Shard }
   /** What the stories reached, if the job was asked. It comes once, after the last case. */
   | { readonly type: 'coverage'; readonly coverage: Coverage }
   /** The job cannot go on. */

@@ -1,4 +1,4 @@
-import type { Trace } from '../client/wire.js';
+import type { Trace, WireEntry } from '../client/wire.js';
 import type { Config } from '../config/config.js';
 import type { JobOptions } from '../config/options.js';
 import { clip } from '../diagnostic/describe.js';
@@ -47,11 +47,13 @@ export class Job {
     this.deliver = deliver;
     this.secrets = new Secrets(options.onSecret);
     this.secrets.addTarget(options.target);
-    const trace: Trace = (kind, text) => {
-      const entry = { kind, text: clip(text, MAX_TRACED_CHARACTERS), at: Date.now() };
-      this.emit({ type: 'wire', entry });
-    };
-    this.trace = options.trace ? trace : undefined;
+    this.trace = options.trace ? (kind, text) => this.traceCase(kind, text) : undefined;
+  }
+
+  /** `index` is that of the case to which it belongs. */
+  traceCase(kind: WireEntry['kind'], text: string, index?: number): void {
+    const entry = { kind, text: clip(text, MAX_TRACED_CHARACTERS), at: Date.now() };
+    this.emit({ type: 'wire', entry, case: index });
   }
 
   configure({ rules }: Config): void {
@@ -191,6 +193,7 @@ function redact(event: JobEvent, secrets: Secrets): JobEvent {
       };
     case 'rule-start':
     case 'coverage': // Redacted as it is made.
+    case 'shard':
     case 'kept':
     case 'end':
       return event;

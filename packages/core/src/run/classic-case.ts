@@ -4,7 +4,7 @@ import type { Target } from '../client/target.js';
 import { show } from '../diagnostic/describe.js';
 import { valueAt, type Json, type JsonObject } from '../json/value.js';
 import { match } from '../match/match.js';
-import { summarise } from '../protocol/message.js';
+import { idKey, summarise } from '../protocol/message.js';
 import { inputsOf, type Classic, type Input, type Output } from '../story/classic.js';
 import { Arrivals } from './classic-arrivals.js';
 import { Conversation, labelKey } from './classic-conversation.js';
@@ -125,10 +125,20 @@ export class ClassicCase {
     });
   }
 
+  /** A response with the id that the story gave its request. */
+  private asWritten(reply: Reply): JsonObject {
+    for (const [{ writtenId: id }, { calls }] of this.talk.sent) {
+      if (id !== undefined && calls[0]?.reply === reply && idKey(reply.message.id) === calls[0].key)
+        return { ...reply.message, id };
+    }
+    return reply.message;
+  }
+
   private compare(output: Output, reply: Reply, request?: Json): void {
     this.talk.taken.add(reply);
-    const expected = this.mender?.out(output.path, reply.message) ?? output.expected;
-    const mismatches = match(expected, reply.message);
+    const message = this.asWritten(reply);
+    const expected = this.mender?.out(output.path, message) ?? output.expected;
+    const mismatches = match(expected, message);
     if (mismatches.length === 0) return;
     const sent = request === undefined ? undefined : summarise(request);
     const failures = failuresOf(mismatches, output.path, sent);

@@ -18,9 +18,16 @@ export class Lane {
   private readonly mayShakeHands: boolean;
   /** Whether the runner's own handshake opens it, so that cases of the step form can use it too. */
   readonly isShared: boolean;
+  private readonly guests: ReadonlySet<Case> | undefined;
   connection: Connection | undefined;
 
-  constructor(server: Server, cases: readonly Case[], handshake: boolean) {
+  constructor(
+    server: Server,
+    cases: readonly Case[],
+    handshake: boolean,
+    guests?: ReadonlySet<Case>,
+  ) {
+    this.guests = guests;
     this.server = server;
     this.mayShakeHands = handshake;
     const classic = cases.filter(isClassic).filter(({ skip }) => skip === undefined);
@@ -29,16 +36,19 @@ export class Lane {
   }
 
   /** A connection on which `next` can start. */
-  async connectionFor(next: Case): Promise<Connection> {
+  async connectionFor(
+    next: Case,
+    body = isClassic(next) ? next.body : undefined,
+  ): Promise<Connection> {
     const kept = this.connection;
     const isOpen = (id: string): boolean => kept?.watch.ledger.isOpen(id) ?? false;
-    const { opens, moves = [] } = isClassic(next) ? next.body : {};
+    const { opens, moves = [] } = body ?? {};
     const isFit =
       kept &&
       !kept.lost &&
       !kept.spoilt &&
       !inputsOf({ moves }).some(({ ids }) => ids.some(isOpen));
-    if (opens === 'legacy') this.shakesHands = this.mayShakeHands;
+    if (opens === 'legacy' || this.guests?.has(next)) this.shakesHands = this.mayShakeHands;
     if (isFit) return kept;
 
     if (kept) await this.server.release(kept);

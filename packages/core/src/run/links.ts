@@ -1,4 +1,4 @@
-import type { Case } from '../story/case.js';
+import { isClassic, type Case } from '../story/case.js';
 
 export const ISOLATIONS = ['run', 'file', 'case'] as const;
 
@@ -33,4 +33,20 @@ export function isolate(cases: readonly Case[], isolation: Isolation): (readonly
     end = index;
   }
   return stretches.reverse();
+}
+
+/**
+ * The smallest parts that may go to another worker or shard. The cases of a file often rely on
+ * their order, so they stay together unless the user isolates each.
+ */
+export function movableUnits(cases: readonly Case[], isolation?: Isolation): (readonly Case[])[] {
+  return isolate(cases, isolation === 'case' ? 'case' : 'file');
+}
+
+/** The cases of files that have no `initialize`, and follow one that has. */
+export function guestsIn(cases: readonly Case[]): Set<Case> {
+  const openers = cases.filter((each) => isClassic(each) && each.body.opens === 'legacy');
+  const hosts = new Set(openers.map(({ document }) => document.file));
+  const later = openers[0] ? cases.slice(cases.indexOf(openers[0])) : [];
+  return new Set(later.filter(({ document }) => !hosts.has(document.file)));
 }

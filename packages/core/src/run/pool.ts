@@ -29,11 +29,16 @@ export class Pool {
   private readonly wish: Wish;
   private bare: Connection | undefined;
 
-  constructor(server: Server, cases: readonly Case[], handshake: boolean) {
+  constructor(
+    server: Server,
+    cases: readonly Case[],
+    handshake: boolean,
+    guests?: ReadonlySet<Case>,
+  ) {
     this.server = server;
     const legacy = cases.filter(({ modern }) => !modern);
     this.lanes = {
-      legacy: new Lane(server, legacy, handshake),
+      legacy: new Lane(server, legacy, handshake, guests),
       modern: new Lane(server, [], false),
     };
     // With classic cases about, the legacy era lets one process serve all.

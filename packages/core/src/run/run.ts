@@ -8,14 +8,15 @@ import { revisionsOf } from '../job/revisions.js';
 import type { Revision } from '../protocol/revisions.js';
 import type { Case } from '../story/case.js';
 import { runDaily, type DailyOptions, type Milestones } from './daily.js';
-import { isolate, type Isolation } from './links.js';
+import { guestsIn } from './links.js';
 import { openers, outOfPlace } from './matrix.js';
 import { planCases, type PlanOptions } from './plan.js';
-import { runStretch, type Leg, type StretchOptions } from './stretch.js';
+import type { Leg } from './stretch.js';
+import { runLeg, type WorkOptions } from './workers.js';
 
-export interface RunOptions extends JobOptions, DailyOptions, PlanOptions, StretchOptions {
-  /** How often the server and its sandbox are made anew; once for the run by default. */
-  readonly isolate?: Isolation;
+export interface RunOptions extends JobOptions, DailyOptions, PlanOptions, WorkOptions {
+  /** Runs one of `total` parts of the suite; `index` counts from 1. */
+  readonly shard?: { readonly index: number; readonly total: number };
 }
 
 /** Runs stories against servers. Bad input and a bad server are events, not exceptions. */
@@ -58,22 +59,36 @@ async function runStories(job: Job, options: RunOptions, daily: Milestones): Pro
 
   const plan: CaseInfo[] = [];
   const legs: Leg[] = [];
-  for (const { spec, cases } of shares) {
+  const cut =
+    options.shard && (await import('./shard.js')).cutShard(shares, options.shard, options.isolate);
+  if (cut) job.emit({ type: 'shard', shard: cut.shard });
+  for (const [share, { spec, cases: all }] of shares.entries()) {
+    const places = cut?.places[share];
+    const cases = places ? [...places.keys()] : all;
+    if (cases.length === 0) continue;
+    const guests = cut || (options.workers ?? 1) > 1 ? guestsIn(all) : undefined;
     const enter = (protocol?: Revision): Map<Case, CaseInfo> => {
       const server = specs.length > 1 ? spec?.name : undefined;
-      const describe = ({ name, tags, document: { file, line } }: Case): CaseInfo =>
-        (plan[plan.length] = { index: plan.length, name, file, line, tags, server, protocol });
+      const describe = (each: Case): CaseInfo => {
+        const {
+          name,
+          tags,
+          document: { file, line },
+        } = each;
+        const [index, place] = [plan.length, places?.get(each)];
+        return (plan[index] = { index, name, file, line, tags, server, protocol, place });
+      };
       return new Map(cases.map((each) => [each, describe(each)]));
     };
     if (!spec || options.list) enter();
-    else if (spec.protocol !== 'all') legs.push({ spec, cases: enter() });
+    else if (spec.protocol !== 'all') legs.push({ spec, cases: enter(), guests });
     else {
       const revisions = (await attempt(spec, () => revisionsOf(spec, job))) ?? [];
-      const opened = openers(cases);
+      const opened = openers(all);
       for (const protocol of revisions) {
         const excuse = (each: Case): string | undefined =>
           outOfPlace(each, protocol, revisions, opened.get(each));
-        legs.push({ spec: { ...spec, protocol }, cases: enter(protocol), excuse });
+        legs.push({ spec: { ...spec, protocol }, cases: enter(protocol), excuse, guests });
       }
     }
   }
@@ -87,16 +102,13 @@ async function runStories(job: Job, options: RunOptions, daily: Milestones): Pro
   }
 
   await daily.planned(legs.map(({ spec }) => spec));
-  for (const leg of legs) {
-    await attempt(leg.spec, async () => {
-      for (const cases of isolate([...leg.cases.keys()], options.isolate ?? 'run')) {
-        if (!job.signal.aborted) await runStretch(job, leg, cases, options);
-      }
-    });
-  }
+  for (const leg of legs) await attempt(leg.spec, () => runLeg(job, leg, options));
   if (unreached.length > 0) throw new AssayError('server', unreached);
-  if (!options.list && job.tally.skipped === plan.length) {
-    const message = `nothing was tested: ${count(plan.length, 'case')}, all skipped`;
-    throw new AssayError('input', { code: 'only-skipped', message });
+  if (options.list || job.tally.skipped < plan.length) return;
+  if (cut?.othersTest) {
+    const message = 'this shard has nothing to test; the others have the rest of the suite';
+    return job.emit({ type: 'note', message });
   }
+  const message = `nothing was tested: ${count(cut?.shard.cases ?? plan.length, 'case')}, all skipped`;
+  throw new AssayError('input', { code: 'only-skipped', message });
 }

@@ -23,7 +23,7 @@ import type { Failure } from './failure.js';
 import { ownRevision, wrongRevision, wrongTarget } from './fit.js';
 import { lastGasp } from './last-gasp.js';
 import { linkedGroups } from './links.js';
-import { Pool } from './pool.js';
+import { Pool, isFit } from './pool.js';
 import { Presence } from './presence.js';
 import { logSince } from './stage.js';
 import { SteppedPlay } from './stepped-case.js';
@@ -31,6 +31,17 @@ import { Variables } from './variables.js';
 import type { Reached } from './verdict.js';
 
 export type Played = { readonly skipped: string } | (Reached & { readonly revision?: Revision });
+
+/** For a case that shares its connection with others in flight. */
+export interface Seat {
+  /** A classic case's messages, under ids that nobody else is using. */
+  readonly body?: Classic['body'];
+  /** Called once the case has its connection. */
+  readonly seated: () => void;
+}
+
+/** The broken frames that came while one case was played, by their code. */
+type Broken = Map<string, Failure>;
 
 /** A case that has been played, before the wire watch has had its say. */
 interface Raw extends Reached {
@@ -45,9 +56,10 @@ export interface RunnerParts {
   readonly site: Site;
   readonly cases: readonly Case[];
   readonly handshake: boolean;
+  readonly guests?: ReadonlySet<Case>;
 }
 
-/** Runs cases against one server, one after another, and keeps that server going. */
+/** Runs cases against one server, and keeps that server going. */
 export class Runner {
   private readonly parts: RunnerParts;
   private readonly server: Server;
@@ -59,8 +71,8 @@ export class Runner {
   /** Saved values, by file. */
   private readonly saved = new Map<string, Map<string, Json>>();
   private readonly mourned = new WeakSet<object>();
-  /** The broken frames of the case that is being played. */
-  private broken: Map<string, Failure> | undefined;
+  /** One for each case in flight. Nothing says whose a broken frame is, so it fails them all. */
+  private readonly inFlight = new Set<Broken>();
   private previous: Case | undefined;
   private reached = false;
 
@@ -70,24 +82,48 @@ export class Runner {
     const fault = (finding: Finding, cause: string): void => this.fault(finding, cause);
     const hear = aidsOf(job).survey?.earFor(parts.spec);
     this.server = new Server(site.target, { signal: job.signal, trace: site.trace, fault, hear });
-    this.pool = new Pool(this.server, cases, handshake);
+    this.pool = new Pool(this.server, cases, handshake, parts.guests);
     this.presence = new Presence(site.target);
     this.groups = linkedGroups(cases);
   }
 
-  async play(next: Case): Promise<Played> {
+  /** Whether the server answers, and one more case would leave every connection as it is. */
+  get isSteady(): boolean {
+    const { connections } = this.pool;
+    return connections.every(isFit) && connections.some(({ watch }) => watch.spoke);
+  }
+
+  /** Whether a classic case's request with this id has had no response. */
+  awaits(id: string): boolean {
+    return Object.values(this.pool.lanes).some(({ connection }) =>
+      connection?.watch.ledger.isOpen(id),
+    );
+  }
+
+  /** Call before the cases are played once more. */
+  forget(): void {
+    this.history.clear();
+    this.saved.clear();
+  }
+
+  async play(next: Case, seat?: Seat): Promise<Played> {
     const { transport, starts } = this.parts.spec;
     await this.noticeLosses();
     const skipped = next.skip ?? wrongTarget(next, transport, starts) ?? this.unmetNeed(next);
     if (skipped !== undefined) return { skipped };
     await this.presence.before(next);
-    const raw = await (isClassic(next)
-      ? this.playClassic(next)
-      : this.playSteps(next as SteppedCase));
+    const broken: Broken = new Map();
+    let raw: Raw | string;
+    try {
+      raw = await (isClassic(next)
+        ? this.playClassic(next, broken, seat)
+        : this.playSteps(next as SteppedCase, broken, seat));
+    } finally {
+      this.inFlight.delete(broken);
+    }
     if (typeof raw === 'string') return { skipped: raw };
 
-    const failures = [...(this.broken?.values() ?? []), ...raw.failures];
-    this.broken = undefined;
+    const failures = [...broken.values(), ...raw.failures];
     this.previous = next;
     if (this.groups.has(next)) this.history.set(next, failures.length > 0 ? 'failed' : raw.used);
     const last = failures.at(-1);
@@ -114,15 +150,20 @@ export class Runner {
     return this.server.dispose();
   }
 
-  private async playClassic(next: Classic): Promise<Raw | string> {
-    const { body, only, modern } = next;
-    const connection = await this.pool.lanes[modern ? 'modern' : 'legacy'].connectionFor(next);
+  private async playClassic(next: Classic, broken: Broken, seat?: Seat): Promise<Raw | string> {
+    const { only, modern } = next;
+    const body = seat?.body ?? next.body;
+    const connection = await this.pool.lanes[modern ? 'modern' : 'legacy'].connectionFor(
+      next,
+      body,
+    );
     const unfit = only.protocol && wrongRevision(next, ownRevision(next) ?? connection.revision);
     if (unfit) return unfit;
 
     const { tree } = connection;
     const mark = tree?.log.mark() ?? 0;
-    this.broken = new Map();
+    this.inFlight.add(broken);
+    seat?.seated();
     const failures = await new ClassicCase(
       body,
       connection,
@@ -141,7 +182,7 @@ export class Runner {
     }
     this.reached ||= connection.watch.spoke || this.parts.job.signal.aborted;
     this.reached ||= await blameTheStart(this.server, body, connection, [
-      ...this.broken.values(),
+      ...broken.values(),
       ...failures,
     ]);
     return {
@@ -152,7 +193,7 @@ export class Runner {
     };
   }
 
-  private async playSteps(next: SteppedCase): Promise<Raw | string> {
+  private async playSteps(next: SteppedCase, broken: Broken, seat?: Seat): Promise<Raw | string> {
     const { job, site, spec } = this.parts;
     const saved = this.saved.get(next.document.file) ?? new Map<string, Json>();
     this.saved.set(next.document.file, saved);
@@ -176,7 +217,8 @@ export class Runner {
     const skipped = await play.open();
     if (skipped !== undefined) return skipped;
 
-    this.broken = new Map();
+    this.inFlight.add(broken);
+    seat?.seated();
     const reached = await play.play();
     const { stage } = play;
     const [failure] = reached.failures;
@@ -198,10 +240,11 @@ export class Runner {
 
   private fault(finding: Finding, cause: string): void {
     const { job, spec } = this.parts;
-    if (finding.severity === 'warning' || !this.broken)
+    if (finding.severity === 'warning' || this.inFlight.size === 0)
       return job.find(finding, `${spec.name} ${cause}`);
     const { code, message, hint } = finding;
-    if (!this.broken.has(code)) this.broken.set(code, { code, message, hint, at: [] });
+    for (const broken of this.inFlight)
+      if (!broken.has(code)) broken.set(code, { code, message, hint, at: [] });
   }
 
   /** Reports a server that went away while no case was using it. */

@@ -15,6 +15,8 @@ export interface Input {
   readonly ids: readonly string[];
   /** The id of the server's request that it answers. */
   readonly answers?: string;
+  /** The id that the story gave it, if it goes under another. */
+  readonly writtenId?: Json;
 }
 
 export interface Output {
