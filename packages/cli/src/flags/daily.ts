@@ -19,11 +19,17 @@ export const dailyFlags = {
 } satisfies Flags;
 
 export function dailyOptions(
-  flags: FlagValues<typeof dailyFlags> & { readonly list?: boolean },
+  flags: FlagValues<typeof dailyFlags> & { readonly list?: boolean; readonly shard?: object },
 ): Partial<RunOptions> {
   const { update, coverage, 'min-coverage': minCoverage } = flags;
   if (update && flags.watch)
     refuse('--update and --watch cannot go together', 'every slip would become an expectation');
+  if (flags.shard && update)
+    refuse('--update and --shard cannot go together', 'a value may be shared with another shard');
+  if (flags.shard && minCoverage !== undefined) {
+    const hint = 'give each shard --coverage, and give --min-coverage to merge';
+    refuse('--min-coverage judges a whole suite, and a shard is only a part', hint);
+  }
   for (const name of ['update', 'coverage', 'min-coverage'] as const) {
     if (flags.list && flags[name] !== undefined)
       refuse(`--${name} needs a run, and --list makes none`, 'leave out one of them');

@@ -1,5 +1,5 @@
-import { uniteCoverage, type Coverage } from '@mcp-assay/core';
 import { describe, expect, test } from 'vitest';
+import { assayJson } from '../../../../test/support/cli.js';
 import { folder, story, TOOL_ERROR } from './folder.js';
 
 const inputSchema = {
@@ -57,12 +57,19 @@ describe.concurrent('--coverage', () => {
     expect(code).toBe(0);
   });
 
-  test('the parts of a suite unite to the coverage of the whole', async () => {
-    const { json } = folder(files, replies);
-    const of = async (path: string) => (await json(path, '--coverage')).report.coverage as Coverage;
-    const [a, b, whole] = await Promise.all([of('a_test.yaml'), of('b_test.yaml'), of('.')]);
-    expect(a.percent).toBeLessThan(whole.percent ?? 0);
-    expect(uniteCoverage([...a.servers, ...b.servers])).toEqual(whole);
+  test('merged shards reach what workers reach together, and only their sum has a minimum', async () => {
+    const { run, json, cwd } = folder(files, replies);
+    const shard = (n: number) =>
+      run('--coverage', '--shard', `${n}/2`, '--reporter', `json=${n}.json`);
+    const [whole, refused] = await Promise.all([
+      json('--coverage', '--workers', '2', '--concurrency', '4', '--repeat', '2'),
+      run('--min-coverage', '1', '--shard', '1/2'),
+      shard(1),
+      shard(2),
+    ]);
+    const merged = await assayJson(['merge', '1.json', '2.json', '--min-coverage', '58'], { cwd });
+    expect(merged.report.coverage).toEqual(whole.report.coverage);
+    expect([merged.code, refused.code]).toEqual([0, 2]);
   });
 
   test.each([

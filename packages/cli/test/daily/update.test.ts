@@ -101,6 +101,19 @@ describe.concurrent('--update', () => {
     expect(read()).toBe(before);
   });
 
+  test('gives each case its own answer under workers, concurrency and repeats', async () => {
+    const text = (expected: (n: number) => number) =>
+      story(
+        ...[1, 2, 3].flatMap((n) => [
+          echo(`{ n: ${n} }`, `{ n: ${expected(n)} }`),
+          `in: { jsonrpc: "2.0", id: 1, method: tools/call, params: { name: echo, arguments: { n: ${n} } } }\nout: { id: 1, result: { structuredContent: { n: ${expected(n)} } } }`,
+        ]),
+      );
+    const { run, read } = folder({ 'a_test.yaml': text(() => 0), 'b_test.yaml': text(() => 9) });
+    const { code } = await run('--update', '--workers', '2', '--concurrency', '4', '--repeat', '2');
+    expect([read(), read('b_test.yaml'), code]).toEqual([text((n) => n), text((n) => n), 0]);
+  });
+
   test('a value that differs on every run does not pass', async () => {
     const { run } = folder({ 'a_test.yaml': 'call: pid\nexpect: { json: { pid: 0 } }\n' });
     expect(await run('--update')).toMatchObject({
