@@ -236,6 +236,9 @@ importers:
       globals:
         specifier: 17.15.1
         version: 17.15.1
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
       prettier:
         specifier: 3.10.3
         version: 3.10.3

@@ -1,5 +1,6 @@
 import { defineConfig } from 'tsup';
 import { bundledLicences } from '../../scripts/bundled-licences.js';
+import { bundleAsText } from '../../scripts/bundle-as-text.js';
 import { bundleAsCommonJs } from '../../scripts/bundle-commonjs.js';
 
 export default defineConfig({
@@ -23,5 +24,5 @@ export default defineConfig({
     // ES modules can be tree-shaken and CommonJS cannot.
     options.mainFields = ['module', 'main'];
   },
-  esbuildPlugins: [bundleAsCommonJs, bundledLicences],
+  esbuildPlugins: [bundleAsText, bundleAsCommonJs, bundledLicences],
 });

@@ -2,7 +2,7 @@ import { escapeText, OFFER_KINDS, type Coverage, type OfferCoverage } from '@mcp
 import type { Colours } from '../system/terminal.js';
 
 const SHOWN = 8;
-const LABELS = {
+export const COVERAGE_LABELS = {
   tools: 'tools',
   resources: 'resources',
   templates: 'templates',
@@ -12,10 +12,10 @@ const LABELS = {
   errors: 'error paths',
 } as const;
 
-type Row = keyof typeof LABELS;
+type Row = keyof typeof COVERAGE_LABELS;
 
 /** What lies within something that was never reached goes without saying. */
-function missing(server: Coverage['servers'][number], row: Row): string[] {
+export function missing(server: Coverage['servers'][number], row: Row): string[] {
   const reached: OfferCoverage[] = OFFER_KINDS.flatMap((kind) => server[kind]).filter(
     (it) => it.reached,
   );
@@ -45,7 +45,7 @@ export function drawCoverage({ servers }: Coverage, colours: Colours): string {
       percent === null
         ? `is not known: ${escapeText(unlisted)}`
         : `${percent}% ${colours.dim(`(${totals.all.reached} of ${totals.all.total})`)}`;
-    const rows = (Object.keys(LABELS) as Row[])
+    const rows = (Object.keys(COVERAGE_LABELS) as Row[])
       .filter((row) => totals[row].total > 0)
       .map((row) => {
         const names = missing(server, row);
@@ -54,7 +54,7 @@ export function drawCoverage({ servers }: Coverage, colours: Colours): string {
         const gaps =
           names.length > 0 ? ` ${colours.dim('missing')} ${shown.join(', ')}${more}` : '';
         const share = `${totals[row].reached}/${totals[row].total}`;
-        return `  ${LABELS[row].padEnd(12)} ${share.padEnd(7)}${gaps}`.trimEnd();
+        return `  ${COVERAGE_LABELS[row].padEnd(12)} ${share.padEnd(7)}${gaps}`.trimEnd();
       });
     return [`${colours.bold('coverage')}${label} ${figure}`, ...rows].join('\n');
   });

@@ -33,7 +33,9 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
   const shown = choices.find(({ file }) => file === undefined)?.name ?? 'default';
   const show = (await reporters[shown].load())({ ...occasion, out: stdout, toFile: false });
   const files: FileReport[] = [];
-  for (const { name, file } of choices) {
+  // A page is saved last, so that its verdict takes in a report that could not be written.
+  const isPage = ({ name }: ReportChoice): number => Number(name === 'html');
+  for (const { name, file } of choices.toSorted((a, b) => isPage(a) - isPage(b))) {
     if (file !== undefined)
       files.push(openFileReport(await reporters[name].load(), file, occasion));
   }
@@ -42,7 +44,8 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
   let errorCode: number | undefined;
 
   const tell = (event: JobEvent): void => {
-    if (event.type === 'wire') aside.write(drawWire(event.entry, aside.colours));
+    if (event.type === 'wire' && occasion.verbose)
+      aside.write(drawWire(event.entry, aside.colours));
     if (event.type === 'error') {
       errorCode ??= EXIT[event.blame];
       for (const problem of event.problems) stderr.write(drawError(problem, stderr.colours));
@@ -74,8 +77,10 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
     return { type: 'end', summary: { ...ended, ok, interrupted: stopCode !== undefined } };
   };
   // Files come first, so that the verdict on stdout takes in a report that could not be written.
-  const problems = files.splice(0).flatMap((file) => file.save(end()) ?? []);
-  if (problems.length > 0) tell({ type: 'error', blame: 'input', problems });
+  while (files.length > 0) {
+    const problem = files.shift()?.save(end());
+    if (problem) tell({ type: 'error', blame: 'input', problems: [problem] });
+  }
   const last = end();
   show(last);
   return stopCode ?? errorCode ?? (last.summary.ok ? EXIT.passed : EXIT.failed);

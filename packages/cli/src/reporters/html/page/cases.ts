@@ -1,0 +1,70 @@
+import { drawCase, drawCaseBody, hasRevisions } from '../view/case.js';
+import { figure, markup } from '../view/markup.js';
+import type { ShownCase } from '../view/shown.js';
+import type { Filter } from './filter.js';
+
+const FIRST_ROWS = 100;
+const MORE_ROWS = 500;
+/** Of many failures the rest stay closed, so that they can be taken in at a glance. */
+const OPENED = 3;
+
+function textOf({ name, place, verdict, remark, tags, problems = [] }: ShownCase): string {
+  return [name, place, verdict, remark, tags, problems.map(({ message }) => message)].join(' ');
+}
+
+/** Draws a stretch of the cases at a time. The function that it returns filters and counts them. */
+export function listCases(section: HTMLElement, data: string): (filter: Filter) => number {
+  const cases = JSON.parse(data) as readonly ShownCase[];
+  const revisions = hasRevisions(cases);
+  const list = section.querySelector('.list') as HTMLElement;
+  const more = section.querySelector('button') as HTMLButtonElement;
+  let matches: [number, ShownCase][] = [];
+
+  function extend(rows: number): void {
+    const from = list.childElementCount;
+    const drawn = matches.slice(from, from + rows).map(([index, shown], at) => {
+      const open = matches.length === 1 || (shown.problems !== undefined && from + at < OPENED);
+      return drawCase(shown, index, { revisions, body: open ? drawCaseBody(shown) : undefined });
+    });
+    list.insertAdjacentHTML('beforeend', markup`${drawn}`.text);
+    const left = matches.length - list.childElementCount;
+    more.hidden = left === 0;
+    more.textContent = `Show ${Math.min(left, MORE_ROWS)} more of ${figure(left)}`;
+  }
+
+  more.addEventListener('click', () => {
+    const next = list.childElementCount;
+    extend(MORE_ROWS);
+    list.children[next]?.querySelector('summary')?.focus();
+  });
+  list.addEventListener(
+    'toggle',
+    ({ target }) => {
+      const row = target as HTMLElement;
+      const shown = cases[Number(row.dataset.case)];
+      const body = row.querySelector('.body:empty');
+      if (shown && body) body.innerHTML = drawCaseBody(shown).text;
+    },
+    // The event does not bubble.
+    { capture: true },
+  );
+
+  return (filter) => {
+    matches = [...cases.entries()].filter(([, shown]) => {
+      const { status, server, revision, verdict, tags: tag = [] } = shown;
+      return filter(
+        {
+          status: [status, shown.flaky ? 'flaky' : status],
+          server: [server],
+          revision: [revision],
+          verdict: [verdict],
+          tag,
+        },
+        () => textOf(shown),
+      );
+    });
+    list.replaceChildren();
+    extend(FIRST_ROWS);
+    return matches.length;
+  };
+}

@@ -1,0 +1,89 @@
+import { clip, type WireEntry } from '@mcp-assay/core';
+import { linesOf, MAX_TEXT } from './text.js';
+import { counted } from './view/markup.js';
+import { GAP, type ShownEntry } from './view/shown.js';
+
+const HEAD = { entries: 50, characters: 30_000 };
+const TAIL = { entries: 150, characters: 70_000 };
+const ENTRY_OVERHEAD = 100;
+const MAX_OPEN_CHARACTERS = 64_000_000;
+
+/** The start and the end of a stretch of the wire: what led up to a failure is at its end. */
+export class Recording {
+  readonly #head: WireEntry[] = [];
+  readonly #tail: WireEntry[] = [];
+  #headCharacters = 0;
+  #tailCharacters = 0;
+  #dropped = 0;
+  #clipped = false;
+
+  /** Roughly the memory that it takes, in characters. */
+  get size(): number {
+    const entries = this.#head.length + this.#tail.length;
+    return this.#headCharacters + this.#tailCharacters + entries * ENTRY_OVERHEAD;
+  }
+
+  get isShortened(): boolean {
+    return this.#clipped || this.#dropped > 0;
+  }
+
+  add(whole: WireEntry): void {
+    const entry = { ...whole, text: clip(whole.text, MAX_TEXT) };
+    this.#clipped ||= whole.text.length > MAX_TEXT;
+    if (this.#head.length < HEAD.entries && this.#headCharacters < HEAD.characters) {
+      this.#head.push(entry);
+      this.#headCharacters += entry.text.length;
+      return;
+    }
+    this.#tail.push(entry);
+    this.#tailCharacters += entry.text.length;
+    while (this.#tail.length > TAIL.entries || this.#tailCharacters > TAIL.characters) {
+      this.#tailCharacters -= this.#tail.shift()?.text.length ?? 0;
+      this.#dropped++;
+    }
+  }
+
+  show(): ShownEntry[] {
+    const began = this.#head[0]?.at ?? 0;
+    const show = ({ at, kind, text }: WireEntry): ShownEntry => [at - began, kind, linesOf(text)];
+    const gap: ShownEntry[] =
+      this.#dropped > 0 ? [[0, GAP, `${counted(this.#dropped, 'line')} cut here`]] : [];
+    return [...this.#head.map(show), ...gap, ...this.#tail.map(show)];
+  }
+}
+
+/** The recordings of the cases that have no result yet: thousands, when they are repeated. */
+export class Recordings {
+  /** In the order in which they were last heard from. */
+  readonly #open = new Map<number, Recording>();
+  readonly #lost = new Set<number>();
+  #size = 0;
+
+  get indexes(): number[] {
+    return [...this.#open.keys(), ...this.#lost];
+  }
+
+  add(index: number, entry: WireEntry): void {
+    if (this.#lost.has(index)) return;
+    const recording = this.#remove(index) ?? new Recording();
+    recording.add(entry);
+    this.#open.set(index, recording);
+    this.#size += recording.size;
+    while (this.#size > MAX_OPEN_CHARACTERS) {
+      const [oldest = index] = this.#open.keys();
+      this.#remove(oldest);
+      this.#lost.add(oldest);
+    }
+  }
+
+  take(index: number): Recording | 'lost' | undefined {
+    return this.#lost.delete(index) ? 'lost' : this.#remove(index);
+  }
+
+  #remove(index: number): Recording | undefined {
+    const recording = this.#open.get(index);
+    this.#open.delete(index);
+    this.#size -= recording?.size ?? 0;
+    return recording;
+  }
+}

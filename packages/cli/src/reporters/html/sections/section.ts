@@ -1,0 +1,52 @@
+import { figure, markup, type Content, type Markup } from '../view/markup.js';
+
+export interface Section {
+  readonly id: string;
+  readonly title: string;
+  /** How many rows it has, if the filters apply to them. */
+  readonly total?: number;
+  readonly body: Content;
+}
+
+export function drawSection({ id, title, total, body }: Section): Markup {
+  if (total === undefined) return markup`<section id="${id}"><h2>${title}</h2>${body}</section>`;
+  return markup`
+    <section id="${id}" data-total="${total}">
+      <h2>${title} <output>${figure(total)}</output></h2>
+      <p class="no-match quiet">Nothing here matches the filters.</p>
+      ${body}
+    </section>`;
+}
+
+export function drawTable(head: readonly Content[], rows: readonly Markup[]): Markup {
+  return markup`
+    <div class="card"><table>
+      <thead><tr>${head.map((cell) => markup`<th scope="col">${cell}</th>`)}</tr></thead>
+      <tbody>${rows}</tbody>
+    </table></div>`;
+}
+
+export type Count = readonly [tone: string, amount: number, word: string];
+
+/** As in `3 passed, 1 failed`, without the zeros. */
+export function drawCounts(counts: readonly Count[]): Markup[] {
+  return counts
+    .filter(([, amount]) => amount > 0)
+    .map(
+      ([tone, amount, word], at) =>
+        markup`${at > 0 && ', '}<span class="toned ${tone}">${figure(amount)} ${word}</span>`,
+    );
+}
+
+export function groupBy<Item>(
+  items: readonly Item[],
+  key: (item: Item) => string,
+): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const group = groups.get(key(item)) ?? [];
+    groups.set(key(item), group);
+    group.push(item);
+  }
+  return groups;
+}
