@@ -9,12 +9,15 @@ function answer(line) {
   } catch {
     return { id: null, error: { code: -32700, message: 'Parse error' } };
   }
-  if (typeof message?.method !== 'string') {
+  if (message?.jsonrpc !== '2.0' || typeof message.method !== 'string') {
     return { id: message?.id ?? null, error: { code: -32600, message: 'Invalid request' } };
   }
 
   const { id, method, params = {} } = message;
   if (id === undefined) return undefined;
+  if (typeof id !== 'string' && !Number.isInteger(id)) {
+    return { id: null, error: { code: -32600, message: 'Invalid id' } };
+  }
   try {
     if (!Object.hasOwn(methods, method)) throw new RpcError(-32601, 'Method not found');
     if (typeof params !== 'object' || !params) throw new RpcError(INVALID_PARAMS, 'Invalid params');
