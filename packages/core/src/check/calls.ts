@@ -1,7 +1,6 @@
-import { count, listed } from '../diagnostic/describe.js';
-import { nearest } from '../diagnostic/nearest.js';
-import { isObject, valueAt, type JsonObject } from '../json/value.js';
-import { exampleArguments, takesAddress } from '../schema/example.js';
+import { harmlessTools, namesOf, promptArguments, whySpared } from '../job/harmless.js';
+import type { JsonObject } from '../json/value.js';
+import { exampleArguments } from '../schema/example.js';
 import { catalogue, isNamed, type Named } from './catalogue.js';
 import type { Asked, Exam } from './exam.js';
 import { observation } from './observation.js';
@@ -13,56 +12,20 @@ export type { ToolCall };
 const MAX_CALLS = 50;
 const MAX_READS = 25;
 const MAX_GETS = 25;
-const MAX_NAMES = 12;
 /** Each costs a restart or a timeout, and more would say nothing new. */
 const MAX_MISHAPS = 3;
 
-/** Tools that share their name with one that may write, which a call could reach instead. */
-const doubtful = new WeakSet<JsonObject>();
-
-const isReadOnly = (tool: JsonObject): boolean =>
-  valueAt(tool, 'annotations', 'readOnlyHint') === true && !doubtful.has(tool);
-
-const isAllowed = ({ examinee }: Exam, { name }: JsonObject): boolean =>
-  examinee.parts.call.some((allowed) => allowed === '*' || allowed === name);
-
 /** Whether the user has named a tool, or it is read-only and would not be sent to another host. */
 export function mayCall(exam: Exam, tool: JsonObject): boolean {
-  if (!isNamed(tool)) return false;
-  return isAllowed(exam, tool) || (isReadOnly(tool) && !takesAddress(tool.inputSchema));
-}
-
-export function namesOf(tools: readonly Named[]): string {
-  const names = tools.slice(0, MAX_NAMES).map(({ name }) => name);
-  return listed(tools.length > MAX_NAMES ? [...names, `${tools.length - MAX_NAMES} more`] : names);
+  return isNamed(tool) && whySpared(tool, exam.examinee.parts.call) === undefined;
 }
 
 /** The listed tools for which `mayCall` holds. Says which were left alone. */
 export const callableTools = observation('smoke/call-tools', async (exam): Promise<Named[]> => {
   const declared = (await exam.client()).declares('tools') !== undefined;
   const tools = declared ? (await catalogue(exam, 'tools')).filter(isNamed) : [];
-  const names = tools.map(({ name }) => name);
-  for (const name of exam.examinee.parts.call) {
-    if (name === '*' || names.includes(name)) continue;
-    const close = nearest(name, names);
-    const hint = close === undefined ? '' : `: did you mean ${close}?`;
-    exam.note(`--call names ${name}, but the server has no such tool${hint}`);
-  }
-  if (!declared) exam.skip('the server does not declare tools');
-
-  const writers = new Set(tools.filter((tool) => !isReadOnly(tool)).map(({ name }) => name));
-  for (const tool of tools) if (writers.has(tool.name)) doubtful.add(tool);
-  const callable = new Set(tools.filter((tool) => mayCall(exam, tool)));
-  const spared = tools.filter((tool) => !callable.has(tool));
-  const reasons = [
-    { why: 'not marked as read-only', those: spared.filter((tool) => !isReadOnly(tool)) },
-    { why: 'given a URL or a host', those: spared.filter(isReadOnly) },
-  ].flatMap(({ why, those }) => (those.length > 0 ? `${namesOf(those)} (${why})` : []));
-  if (spared.length > 0) {
-    const which = `${count(spared.length, 'tool')} alone: ${reasons.join('; ')}`;
-    exam.note(`left ${which}; allow one with --call NAME, or all with --call '*'`);
-  }
-  return [...callable];
+  const callable = harmlessTools(tools, exam.examinee.parts.call, (note) => exam.note(note));
+  return declared ? callable : exam.skip('the server does not declare tools');
 });
 
 /** Arguments that are known to fit a tool's `inputSchema`. */
@@ -123,13 +86,6 @@ export const promptGets = observation('smoke/get-prompts', async (exam): Promise
 });
 
 export const ASKS_FOR_INPUT = { tolerate: ['unanswered-question', 'endless-input'] };
-
-function promptArguments(prompt: JsonObject): JsonObject {
-  const declared = Array.isArray(prompt.arguments) ? prompt.arguments.filter(isObject) : [];
-  const required = declared.filter(isNamed).filter((each) => each.required === true);
-  if (required.length === 0) return {};
-  return exampleArguments({ required: required.map(({ name }) => name) }) ?? {};
-}
 
 /** At most `limit` items, spread over the whole list, since neighbours tend to share their code. */
 function bounded<T>(exam: Exam, all: T[], limit: number, did: string, noun: string): T[] {

@@ -8,6 +8,7 @@ import { RULES } from './rules/table.js';
 
 const MAX_CAUSES = 20;
 const MAX_SUBJECTS = 1000;
+const IF_SLOW = 'if the server is only slow, raise --timeout';
 
 /** What a rule has found. */
 export interface Report extends Omit<Problem, 'code' | 'position'> {
@@ -31,13 +32,14 @@ export class Casebook {
     const { subject, cause = '', requirement: id, ...problem } = report;
     const requirements = requirementsFor(ruleId, revision);
     const requirement = requirements.find((each) => each.id === id) ?? requirements[0];
+    const fix = RULES.find((rule) => rule.id === ruleId)?.fix;
     const finding: Finding = {
       ...problem,
       code: ruleId,
       cause,
       severity: atLeast ?? (requirement ? severityOf(requirement) : 'error'),
       spec: requirement && linkOf(requirement, revision),
-      hint: problem.hint ?? RULES.find((rule) => rule.id === ruleId)?.fix,
+      hint: problem.hint ?? (cause === 'timeout' ? `${fix}; ${IF_SLOW}` : fix),
     };
     const causes = this.byRule.get(ruleId) ?? new Map<string, BySubject>();
     this.byRule.set(ruleId, causes);
@@ -53,6 +55,23 @@ export class Casebook {
       subjects: subject === undefined ? [] : [subject],
       revisions: [...new Set([...(earlier?.revisions ?? []), revision])],
     });
+  }
+
+  causesOf(ruleId: string, revision: Revision): string[] {
+    return this.findingsOf(ruleId)
+      .filter(({ revisions }) => revisions?.includes(revision))
+      .map(({ cause = '' }) => cause);
+  }
+
+  /** Takes back what was found on one revision, because it only followed from something else. */
+  withdraw(ruleId: string, revision: Revision, causes: readonly string[]): void {
+    for (const subjects of causes.flatMap((cause) => this.byRule.get(ruleId)?.get(cause) ?? [])) {
+      for (const [subject, finding] of subjects) {
+        const revisions = finding.revisions?.filter((each) => each !== revision) ?? [];
+        if (revisions.length > 0) subjects.set(subject, { ...finding, revisions });
+        else subjects.delete(subject);
+      }
+    }
   }
 
   isBroken(ruleId: string, revision: Revision): boolean {

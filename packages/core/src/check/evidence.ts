@@ -1,5 +1,7 @@
 import type { Trace, WireEntry } from '../client/wire.js';
 import { clip } from '../diagnostic/describe.js';
+import { stringifyJson } from '../json/text.js';
+import type { JsonObject } from '../json/value.js';
 
 const KEPT = 200;
 const SHOWN = 8;
@@ -27,6 +29,25 @@ export class Evidence {
     return entries.length <= SHOWN
       ? entries
       : [...entries.slice(0, SHOWN / 2), ...entries.slice(-SHOWN / 2)];
+  }
+
+  hasSentSince(mark: number): boolean {
+    const entries = this.entries.slice(Math.max(0, mark - this.dropped));
+    return entries.some(({ kind }) => kind !== 'received');
+  }
+
+  /** The message that has just come with its request, which need not be the last one sent. */
+  behind({ method, id }: JsonObject): WireEntry[] {
+    const { entries } = this;
+    const isCause = ({ kind, text }: WireEntry): boolean =>
+      kind === 'sent' &&
+      (id === null || id === undefined
+        ? !text.includes('"id":')
+        : text.includes(`"id":${stringifyJson(id)},`));
+    const latest = this.latest();
+    if (method !== undefined || latest.some(isCause)) return latest;
+    const cause = entries.slice(-SHOWN).findLast(isCause);
+    return cause ? [cause, ...entries.slice(-1)] : latest;
   }
 
   /** The last thing that was sent, and what has come since. */

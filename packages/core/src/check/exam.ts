@@ -10,6 +10,7 @@ import { eraOf, type Era, type Revision } from '../protocol/revisions.js';
 import type { HttpRequest } from '../transport/transport.js';
 import type { Report } from './casebook.js';
 import type { Examinee } from './examinee.js';
+import { expectAlive } from './heartbeat.js';
 import { Broken, NotChecked } from './rule.js';
 
 export interface AskOptions extends RequestOptions {
@@ -24,6 +25,11 @@ export interface Asked extends Result {
   readonly error?: Json;
   readonly exchange: readonly WireEntry[];
 }
+
+const HINTS: Readonly<Record<string, string>> = {
+  crash: 'whatever comes in, answer with an error and keep running',
+  spoilt: 'catch the failure of each request by itself, so that later ones are served as before',
+};
 
 /** What one rule has to work with. A crash or a hang on the way is that rule's finding, and ends it. */
 export class Exam {
@@ -87,6 +93,10 @@ export class Exam {
     if (problem && client.connection.watch.botched > botched) {
       throw new NotChecked('the response was a broken frame', examinee.brokenFrame);
     }
+    // A refusal says nothing about this request if the server now refuses everything.
+    const isRefusal = problem ? problem.code === 'http-status' : response?.result === undefined;
+    if (isRefusal && client === examinee.current && !client.connection.lost)
+      await expectAlive(this, sent, { client, since: mark });
     if (problem && (client.connection.lost || !options.tolerate?.includes(problem.code))) {
       const subject = valueAt(params, 'name');
       this.mishap(
@@ -164,6 +174,7 @@ export class Exam {
     if (isHang && examinee.isImpatient)
       throw new NotChecked('the server has stopped answering before', examinee.hangs[0]);
     if (code === 'flood') throw new NotChecked(message, examinee.brokenFrame);
+    if (code === 'spoilt') examinee.spoiltBy ??= ruleId;
 
     const lastWords = stderr?.trimEnd().split('\n').slice(-3).join('\n').replace(/\d+/g, '');
     const sign = isCrash ? `${message} ${lastWords}` : `${code} ${sent ?? ruleId}`;
@@ -171,7 +182,7 @@ export class Exam {
     if (first && first !== ruleId) throw new NotChecked(message, first);
     examinee.mishaps.set(sign, ruleId);
     if (isHang) examinee.hangs.push(ruleId);
-    const hint = isCrash ? 'whatever comes in, answer with an error and keep running' : undefined;
+    const hint = HINTS[isCrash ? 'crash' : code];
     const report = {
       message,
       stderr,

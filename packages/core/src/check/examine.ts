@@ -1,12 +1,18 @@
 import { Unsupported } from '../client/negotiate.js';
 import { AssayError, type Problem } from '../diagnostic/problem.js';
 import type { RuleResult } from '../job/events.js';
+import { valueAt } from '../json/value.js';
+import { eraOf } from '../protocol/revisions.js';
+import { expectUnharmed, noteLastingHarm } from './aftermath.js';
 import { Exam } from './exam.js';
 import type { Examinee } from './examinee.js';
 import { heartbeat } from './heartbeat.js';
 import { requirementsFor } from './requirements/table.js';
 import { Broken, NotChecked, type Rule } from './rule.js';
 import { RULES } from './rules/table.js';
+
+/** No such method, invalid params, a missing header and an unsupported version. */
+const DECLINING_CODES = [-32601, -32602, -32020, -32022];
 
 export type Outcome = Pick<RuleResult, 'id' | 'about' | 'status' | 'reason' | 'blockedBy'>;
 
@@ -35,7 +41,13 @@ export async function examine(
       if (blockedBy) return new NotChecked(`it depends on ${blockedBy}`, blockedBy);
     }
     job.emit({ type: 'rule-start', id: rule.id });
-    return attempt(() => base.onBehalfOf(rule.id, (exam) => rule.examine(exam)));
+    const [since, wasBroken] = [examinee.evidence.mark(), base.isBroken(rule.id)];
+    const step = (work: (exam: Exam) => Promise<void> | void): Promise<NotChecked | undefined> =>
+      attempt(() => base.onBehalfOf(rule.id, work));
+    const reason = await step((exam) => rule.examine(exam));
+    const harm = await step((exam) => expectUnharmed(exam, since, wasBroken));
+    await step(noteLastingHarm);
+    return harm?.blockedBy ? harm : reason;
   };
   for (const rule of rules) {
     if (job.signal.aborted) return [];
@@ -76,7 +88,7 @@ async function connect(exam: Exam): Promise<NotChecked | undefined> {
   try {
     const client = await examinee.open();
     if (!(client instanceof Unsupported)) return undefined;
-    if (exam.target.protocol !== 'auto') throw client.toError();
+    if (exam.target.protocol !== 'auto' && declines(examinee)) throw client.toError();
     [problem] = client.toError().problems;
   } catch (error) {
     [problem] = error instanceof AssayError ? error.problems : [];
@@ -90,6 +102,20 @@ async function connect(exam: Exam): Promise<NotChecked | undefined> {
     exam.note(message);
     return new NotChecked(message, examinee.brokenFrame);
   }
+  if (examinee.greeting?.result !== undefined && exam.isBroken('protocol/message-shape'))
+    return new NotChecked(message, 'protocol/message-shape');
   exam.report({ message, hint, stderr });
   return new NotChecked(message, 'smoke/connect');
+}
+
+/** Whether the server has turned down a pinned revision, as against failing at `initialize`. */
+function declines({ greeting, server, revision }: Examinee): boolean {
+  if (eraOf(revision) === 'modern' && server.target.transport === 'sse') return true;
+  if (typeof valueAt(greeting, 'result', 'protocolVersion') === 'string') return true;
+  const error = valueAt(greeting, 'error');
+  if (error === undefined) return greeting === undefined && eraOf(revision) === 'modern';
+  return (
+    DECLINING_CODES.some((code) => code === valueAt(error, 'code')) ||
+    /version/i.test(String(valueAt(error, 'message')))
+  );
 }

@@ -5,6 +5,7 @@ import type { ServerSpec } from '../config/servers.js';
 import type { Site } from '../config/site.js';
 import type { Finding } from '../diagnostic/finding.js';
 import type { Job } from '../job/job.js';
+import { isObject, type Json, type JsonObject } from '../json/value.js';
 import { LATEST_LEGACY, type Revision } from '../protocol/revisions.js';
 import type { Casebook } from './casebook.js';
 import { Evidence } from './evidence.js';
@@ -43,8 +44,15 @@ export class Examinee {
   readonly hangs: string[] = [];
   /** The rule of the latest broken frame. */
   brokenFrame: string | undefined;
+  /** The rule after which the server stopped working, until it is known whether it has recovered. */
+  spoiltBy: string | undefined;
+  /** Where the evidence stood when the shared client was last seen to work. */
+  workedAt = 0;
   /** Set while a rule provokes what the wire watch would take for a fault. */
   muted = 0;
+  /** The latest response to `initialize`. */
+  greeting: JsonObject | undefined;
+  private lastFrame = '';
   private main: Client | undefined;
   /** Set if the server named a version that is no revision, and so cannot be asked for by name. */
   private isUnpublished = false;
@@ -56,10 +64,14 @@ export class Examinee {
     this.server = new Server(site.target, {
       signal: job.signal,
       fault: (fault, cause) => this.fault(fault, cause),
-      hear: (hearing) => this.journal.add(hearing),
+      hear: (hearing) => {
+        if (hearing.answers?.method === 'initialize') this.greeting = hearing.message;
+        this.journal.add(hearing);
+      },
       trace: (kind, text) => {
         this.heard ||= kind === 'received' || (kind === 'http' && /^\d/.test(text));
         this.spoke ||= kind === 'received' && /^\s*[{[].*"(jsonrpc|id)"/.test(text.slice(0, 1000));
+        this.lastFrame = kind === 'received' ? text : '';
         this.evidence.trace(kind, text);
         site.trace?.(kind, text);
       },
@@ -121,9 +133,10 @@ export class Examinee {
   private fault(fault: Finding, cause: string): void {
     if (this.muted > 0 && !fault.code.startsWith('stdio/')) return;
     const applies = (id: string): boolean => requirementsFor(id, this.revision).length > 0;
-    const exchange = this.evidence.latest();
-    const ruleId =
-      RULES.find((rule) => rule.claims?.(fault, exchange) && applies(rule.id))?.id ?? fault.code;
+    const culprit = objectIn(this.lastFrame);
+    const exchange = culprit ? this.evidence.behind(culprit) : this.evidence.latest();
+    const claimant = RULES.find((rule) => rule.claims?.(fault, exchange) && applies(rule.id));
+    const ruleId = claimant?.id ?? fault.code;
     if (fault.severity === 'error') this.brokenFrame = ruleId;
     const { message, path, sent, subjects: [subject] = [] } = fault;
     const report = {
@@ -131,10 +144,19 @@ export class Examinee {
       path,
       sent,
       subject,
-      cause,
+      cause: claimant?.hasOneCause ? undefined : cause,
       hint: fault.hint,
       exchange,
     };
     this.parts.casebook.add(ruleId, this.revision, report);
+  }
+}
+
+function objectIn(frame: string): JsonObject | undefined {
+  try {
+    const value = JSON.parse(frame) as Json;
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
   }
 }

@@ -6,10 +6,13 @@ import { CATALOGUES } from '../protocol/features.js';
 import { describeError, methodOf } from '../protocol/message.js';
 import type { Exam } from './exam.js';
 import { observation } from './observation.js';
+import { BUSY } from './reasons.js';
 import { NotChecked } from './rule.js';
 
 /** How long a preferred request may trail one that has been answered. */
 const TRAILING_MS = 250;
+
+const TOO_MANY_REQUESTS = 429;
 
 export interface Heartbeat {
   /** A harmless request that this server answers. */
@@ -59,8 +62,12 @@ export async function expectAlive(
   const { evidence, timeoutMs } = exam.examinee;
   const mark = since ?? evidence.mark();
   const asked = client ?? exam.examinee.current ?? (await exam.client());
-  const { response, problem } = await asked.request(method, undefined, { timeoutMs });
-  if (response && (response.result !== undefined || !succeeds)) return;
+  const { response, problem, sent } = await asked.request(method, undefined, { timeoutMs });
+  if (response && (response.result !== undefined || !succeeds)) {
+    if (asked === exam.examinee.current) exam.examinee.workedAt = evidence.mark();
+    return;
+  }
+  if (sent.head?.status === TOO_MANY_REQUESTS) exam.skip(BUSY);
   const exchange = evidence.since(mark);
   exam.spoil();
   if (problem && (asked.connection.lost || problem.code === 'timeout')) {

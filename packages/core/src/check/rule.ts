@@ -20,6 +20,8 @@ export interface Rule {
   readonly needs?: readonly string[];
   /** Takes a fault that the wire watch has seen. Unclaimed, it goes to the rule named by its code. */
   claims?(fault: Finding, exchange: readonly WireEntry[]): boolean;
+  /** Whether all that it claims has one cause, and so is one finding. */
+  readonly hasOneCause?: boolean;
   /** The rule passes if this returns without a report. */
   examine(exam: Exam): Promise<void> | void;
 }

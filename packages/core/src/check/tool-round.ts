@@ -146,10 +146,8 @@ class Round {
     await this.attempt((exam) => exam.mishap(crash, { message, exchange: suspects[0]?.exchange }));
   }
 
-  /** One silent tool may be merely slow. If there are several and none answers, calls hang. */
   reportSilence(): void {
-    const { exam, silent, calls } = this;
-    const isHang = silent.length > 1 && calls.length === 0;
+    const { exam, silent } = this;
     for (const flight of silent) {
       const { tool, exchange, tookMs = 0 } = flight;
       const sent = sentIn(flight);
@@ -157,7 +155,7 @@ class Round {
       exam.report({
         message: `${tool.name} gave neither a response nor progress in ${describeDuration(tookMs)}, while the server answered other requests`,
         hint: 'answer every call; if the tool needs longer, send progress or raise --timeout',
-        requirement: isHang ? undefined : 'tool-call-ends',
+        requirement: 'tool-call-ends',
         cause: 'silent',
         subject: tool.name,
         sent,

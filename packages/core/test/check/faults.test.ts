@@ -11,6 +11,14 @@ const faults = await Promise.all(
 const everyFault = faults.flatMap(([, entries]) => entries);
 const ruleIds = RULES.map(({ id }) => id);
 
+/** The rules that are skipped on this system, where their faults are no finding. */
+const SKIPPED_HERE = [
+  ...(process.platform === 'linux' ? [] : ['http/loopback']),
+  ...(process.platform === 'win32' ? ['process/sigterm-exit', 'process/orphans'] : []),
+];
+/** Its fault would open a port to the network, so loopback.test.ts tests it apart. */
+const WITHOUT_FAULT = ['http/loopback'];
+
 const repeated = (names) => names.filter((name, at) => names.indexOf(name) !== at);
 const told = (findings) => findings.map(({ code, message }) => `${code}: ${message}`);
 
@@ -88,7 +96,7 @@ describe('the sound server', () => {
               checked(fault, `${group}/${name}`),
         ),
     );
-    const left = new Set(ruleIds);
+    const left = new Set(ruleIds.filter((id) => !SKIPPED_HERE.includes(id)));
     for (const run of [
       ...Object.keys(setups).map((name) => () => checked(setups[name])),
       ...variations,
@@ -102,7 +110,8 @@ describe('the sound server', () => {
 
 describe('the tables', () => {
   test('have a fault for every rule', () => {
-    expect(ruleIds.filter((id) => !everyFault.some(([, { rule }]) => rule === id))).toEqual([]);
+    const covered = [...everyFault.map(([, { rule }]) => rule), ...SKIPPED_HERE, ...WITHOUT_FAULT];
+    expect(ruleIds.filter((id) => !covered.includes(id))).toEqual([]);
   });
 
   test('use no name twice', () => {

@@ -303,12 +303,15 @@ export default {
     says: 'localhost.mcp-assay.example',
     ...ignoresOrigin(({ headers }) => headers.origin.startsWith('http://localhost')),
   },
-  'host-ignored': { rule: 'http/host', severity: 'warning', without: ['host'] },
-  'listens-everywhere': {
-    rule: process.platform === 'linux' ? 'http/loopback' : null,
-    process: true,
-    options: { host: '0.0.0.0' },
-    http: (call, next) =>
-      call.request.socket.remoteAddress === '127.0.0.1' ? next() : call.request.destroy(),
+  'foreign-origin-spoils-the-rest': {
+    rule: 'http/origin',
+    severity: 'error',
+    says: 'no longer works',
+    http(call, next) {
+      const { state } = call.server;
+      state.spoilt ||= /example/.test(call.headers.origin ?? '');
+      return state.spoilt ? call.reply(500, 'internal server error') : next();
+    },
   },
+  'host-ignored': { rule: 'http/host', severity: 'warning', without: ['host'] },
 };

@@ -295,6 +295,19 @@ export default {
     ...stdio,
     line: (text, next) => (parse(text) === undefined ? process.exit(1) : next()),
   },
+  'unknown-methods-ignored': {
+    rule: 'jsonrpc/unknown-method',
+    severity: 'error',
+    hangs: true,
+    transport: 'stdio',
+    check: { rules: ['jsonrpc/unknown-method', 'capabilities', 'completion'] },
+    catalogue: ({ capabilities }) => delete capabilities.prompts,
+    async message(message, next) {
+      const response = await next();
+      const isUnknown = response?.error?.code === -32601 || /^prompts/.test(message?.method);
+      return isUnknown ? undefined : response;
+    },
+  },
   'null-spoils-the-session': {
     rule: 'jsonrpc/survives-malformed',
     says: 'after the message null',

@@ -39,6 +39,17 @@ export default {
       return next();
     }),
   },
+  'string-arguments-spoil-the-prompts': {
+    rule: 'prompts/invalid-arguments',
+    severity: 'error',
+    says: 'no longer works',
+    message(message, next, { server: { state } }) {
+      const { id, method, params } = message ?? {};
+      state.spoilt ||= method === 'prompts/get' && typeof params?.arguments === 'string';
+      const fails = state.spoilt && id !== undefined && method !== 'initialize';
+      return fails ? failure(id, -32603, 'oops') : next();
+    },
+  },
   'prompt-insists-on-arguments': {
     rule: 'prompts/optional-arguments',
     message: gets(({ id, params }, next) =>

@@ -23,6 +23,16 @@ export default {
     severity: 'error',
     message: refuses('initialize', -32603),
   },
+  'pinned-initialize-fails': {
+    rule: 'smoke/connect',
+    severity: 'error',
+    message: refuses('initialize', -32603),
+  },
+  'pinned-initialize-names-no-version': {
+    rule: 'protocol/message-shape',
+    result: (result, { method }) =>
+      method === 'initialize' ? { ...result, protocolVersion: undefined } : result,
+  },
   'silent-after-initialize': {
     rule: 'smoke/responds',
     severity: 'error',
@@ -90,7 +100,7 @@ export default {
   },
   'one-tool-never-answers': {
     rule: 'smoke/call-tools',
-    severity: 'warning',
+    severity: 'error',
     says: 'stuck gave neither a response nor progress',
     hangs: true,
     catalogue: adds(tool('stuck', { run: never })),

@@ -88,6 +88,7 @@ export const smokeRequirements: readonly Requirement[] = [
   {
     id: 'tool-call-ends',
     level: 'SHOULD',
+    severity: 'error',
     says: 'A tool answers, or reports progress, before its client gives up.',
     page: 'server/tools#calling-tools',
     rule: 'smoke/call-tools',

@@ -2,6 +2,7 @@ import type { Rule } from '../rule.js';
 import { authRules } from './auth/group.js';
 import { companyRules, httpRules } from './http/group.js';
 import { jsonrpcRules } from './jsonrpc/group.js';
+import { unknownMethod } from './jsonrpc/methods.js';
 import { processRules } from './process/group.js';
 import { promptsRules } from './prompts/group.js';
 import { resourcesRules } from './resources/group.js';
@@ -19,6 +20,8 @@ export const RULES: readonly Rule[] = [
   ...toolsRules,
   ...resourcesRules,
   ...promptsRules,
+  // Before the rules that ask for methods which a server need not have.
+  unknownMethod,
   ...utilitiesRules,
   ...jsonrpcRules,
   ...versionRules,

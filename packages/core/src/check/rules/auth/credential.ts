@@ -1,6 +1,7 @@
 import { credentialsIn, credentialsInHeader } from '../../../config/credentials.js';
 import type { HttpRequest } from '../../../transport/transport.js';
 import type { Exam } from '../../exam.js';
+import { NO_CREDENTIAL } from '../../reasons.js';
 
 /** Makes the stand-in for a secret from its length alone; nothing leaves the credential out. */
 export type Forgery = ((length: number) => string) | undefined;
@@ -14,8 +15,7 @@ const isSecretParameter = (name: string, value: string): boolean =>
 export function expectCredential(exam: Exam): void {
   const { headers, url = '' } = exam.target;
   const inHeaders = Object.entries(headers).flatMap((header) => credentialsInHeader(...header));
-  if (inHeaders.length + credentialsIn([url]).length === 0)
-    exam.skip('no credential was given, as with --header');
+  if (inHeaders.length + credentialsIn([url]).length === 0) exam.skip(NO_CREDENTIAL);
 }
 
 function forgeHeader(name: string, value: string, forge: NonNullable<Forgery>): string {

@@ -3,6 +3,7 @@ import { isSettled, type Sent } from '../../../client/ledger.js';
 import { show } from '../../../diagnostic/describe.js';
 import { isObject, type JsonObject } from '../../../json/value.js';
 import { expectAlive, heartbeat } from '../../heartbeat.js';
+import { BUSY } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import { describeReply } from './reply.js';
 import { TurnedAway, Visit } from './visit.js';
@@ -76,7 +77,7 @@ export const crossedResponses: Rule = {
         sent.abandoned = true;
         const response = sent.replies[0]?.message;
         if (response && outline(response) === usual) continue;
-        if (sent.head?.status === 429) exam.skip('the server limits requests (status 429)');
+        if (sent.head?.status === 429) exam.skip(BUSY);
         if (client.connection.lost) exam.mishap(client.connection.lost);
         exam.spoil();
         const got = response ? show(response) : 'no response';

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { addressOf } from '../../../transport/address.js';
+import { NOT_STARTED } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 
 const LISTENING = '0A';
@@ -13,13 +14,15 @@ async function listenersOn(port: number): Promise<string[]> {
   const tables = await Promise.all(
     ['/proc/net/tcp', '/proc/net/tcp6'].map((file) => readFile(file, 'latin1').catch(() => '')),
   );
-  return tables
-    .flatMap((table) => table.split('\n'))
-    .flatMap((line) => {
-      const [, local = '', , state] = line.trim().split(/\s+/);
-      const [address = '', at = ''] = local.split(':');
-      return state === LISTENING && Number.parseInt(at, 16) === port ? [address] : [];
-    });
+  return tables.flatMap((table) => listenersIn(table, port));
+}
+
+export function listenersIn(table: string, port: number): string[] {
+  return table.split('\n').flatMap((line) => {
+    const [, local = '', , state] = line.trim().split(/\s+/);
+    const [address = '', at = ''] = local.split(':');
+    return state === LISTENING && Number.parseInt(at, 16) === port ? [address] : [];
+  });
 }
 
 export const loopback: Rule = {
@@ -30,7 +33,7 @@ export const loopback: Rule = {
   async examine(exam) {
     const url = new URL(exam.target.url ?? '');
     if (!isLoopback(url)) exam.skip('the server is not local');
-    if (!exam.target.command) exam.skip('the server was not started by this check');
+    if (!exam.target.command) exam.skip(NOT_STARTED);
     if (exam.target.container) exam.skip('an image has to listen widely for a published port');
     await exam.client();
     const addresses = await listenersOn(addressOf(url).port);

@@ -5,6 +5,7 @@ import { describeError, isAnswer } from '../../../protocol/message.js';
 import { succeeded } from '../../../transport/http-exchange.js';
 import type { Head, HttpRequest } from '../../../transport/transport.js';
 import type { Exam } from '../../exam.js';
+import { BUSY } from '../../reasons.js';
 import { messagesIn, Tap } from './tap.js';
 
 /** For what a sound server does at once, and a faulty one may never do. */
@@ -13,7 +14,7 @@ export const PROMPT_MS = 2000;
 export const HELD_BACK = 'a GET got no head; a server may hold it back until it has an event';
 
 /** A server that says "not now" has said nothing about the request itself. */
-const BUSY = [429, 503];
+const BUSY_STATUSES = [429, 503];
 
 export interface Reply extends BareReply {
   /** Zero if no head came. */
@@ -45,7 +46,7 @@ export async function send(
     exam.http(request, { until, tolerate: ['connection-lost'] }),
   );
   const status = reply.head?.status ?? 0;
-  if (BUSY.includes(status)) exam.skip(`the server is busy or limits requests (status ${status})`);
+  if (BUSY_STATUSES.includes(status)) exam.skip(BUSY);
   return read(reply, reply.exchange);
 }
 

@@ -2,6 +2,7 @@ import { show } from '../../../diagnostic/describe.js';
 import { valueAt } from '../../../json/value.js';
 import { describeHead } from '../../../transport/http-exchange.js';
 import type { Exam } from '../../exam.js';
+import { BUSY } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import { HELD_BACK } from './reply.js';
 import { messagesIn, type Tap } from './tap.js';
@@ -58,8 +59,7 @@ export const getStream: Rule = {
     } = await streams(exam);
     const head = get?.head ?? exam.skip(HELD_BACK);
     if (get?.isStream || head.status === 405) return;
-    if ([409, 429, 503].includes(head.status))
-      exam.skip(`the server is busy (status ${head.status})`);
+    if ([409, 429, 503].includes(head.status)) exam.skip(BUSY);
     const message = `a GET got ${describeHead(head)}, neither an event stream nor status 405`;
     exam.report({ message, exchange: exchange.slice(0, 2) });
   },

@@ -6,6 +6,7 @@ import type { Revision } from '../../../protocol/revisions.js';
 import type { Headers, HttpRequest } from '../../../transport/transport.js';
 import type { Exam } from '../../exam.js';
 import { heartbeat } from '../../heartbeat.js';
+import { BUSY } from '../../reasons.js';
 import { NotChecked } from '../../rule.js';
 import { describeReply, headOnly, knock, send, type Reply } from './reply.js';
 import { Tap } from './tap.js';
@@ -170,7 +171,7 @@ export class Visit {
     this.endpoint = stream.isStream ? stream.frames[0]?.text : undefined;
     if (this.endpoint !== undefined) return;
     const status = stream.head?.status;
-    if (status === 429 || status === 503) this.exam.skip(`the server is busy (status ${status})`);
+    if (status === 429 || status === 503) this.exam.skip(BUSY);
     throw new TurnedAway(
       `a second event stream got ${status ? `status ${status} and ` : ''}no endpoint`,
     );

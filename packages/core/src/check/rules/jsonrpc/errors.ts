@@ -3,6 +3,7 @@ import { formatPath, valueAt } from '../../../json/value.js';
 import { declaredVersion, describeError, methodOf } from '../../../protocol/message.js';
 import { checkServerMessage } from '../../../protocol/shapes/check.js';
 import { exchangeOf } from '../../journal.js';
+import { NONE_SENT } from '../../reasons.js';
 import { orNone } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
 import { answers } from './answers.js';
@@ -44,7 +45,7 @@ export const reservedCodes: Rule = {
         (heard) =>
           heard.message.error !== undefined && declaredVersion(heard.answers) === exam.revision,
       );
-    if (errors.length === 0) exam.skip('the server sent no error to look at');
+    if (errors.length === 0) exam.skip(NONE_SENT);
     for (const heard of errors) {
       const [what, { error = null }] = [methodOf(heard.answers) ?? 'a request', heard.message];
       const code = valueAt(error, 'code');

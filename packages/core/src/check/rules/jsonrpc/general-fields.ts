@@ -1,6 +1,7 @@
 import { show } from '../../../diagnostic/describe.js';
 import { isObject, valueAt, type Json } from '../../../json/value.js';
 import type { Exam } from '../../exam.js';
+import { NONE_SENT } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import { answers, listedItems, type Sighting } from './answers.js';
 
@@ -55,7 +56,7 @@ export const metaKeys: Rule = {
         held,
       }));
     });
-    if (entries.length === 0) exam.skip('the server sent no _meta');
+    if (entries.length === 0) exam.skip(NONE_SENT);
     for (const { where, key, held, exchange } of entries) {
       if (!isMetaKey(key))
         exam.report({
@@ -84,7 +85,7 @@ export const icons: Rule = {
     const all = (await protocolObjects(exam)).flatMap(({ value, ...sighting }) =>
       listAt(value, 'icons').map((icon) => ({ ...sighting, icon })),
     );
-    if (all.length === 0) exam.skip('the server has no icons');
+    if (all.length === 0) exam.skip(NONE_SENT);
     for (const { where, icon, exchange } of all) {
       const src = valueAt(icon, 'src');
       // What is no URI at all is the finding of protocol/message-shape.

@@ -12,7 +12,7 @@ import {
   unicode,
 } from './legal-requests.js';
 import { invalidRequest, parseError, survivesMalformed } from './malformed.js';
-import { notifications, ping, unknownMethod } from './methods.js';
+import { notifications, ping } from './methods.js';
 import { clientCapabilities, noServerRequests, serverRequestIds } from './server-requests.js';
 import { joinedMessages, splitMessage } from './writes.js';
 
@@ -25,7 +25,6 @@ export const jsonrpcRules: readonly Rule[] = [
   metaKeys,
   icons,
   ping,
-  unknownMethod,
   notifications,
   noBatches,
   requestIds,

@@ -73,6 +73,8 @@ export async function expectServed(exam: Exam, { what, send, excuses }: Trial): 
         : `the response to ${what} does not have its id`;
     exam.fail({ message, exchange });
   }
+  // A response that went to the wrong request may be followed by its twin.
+  if (error === undefined && calls.length > 1) await exam.unwatched(() => examinee.reset());
   const outcome =
     error === undefined
       ? `failed: ${failed.problem?.message ?? 'no result came'}`

@@ -4,6 +4,7 @@ import { idKey, methodOf } from '../../../protocol/message.js';
 import type { Exam } from '../../exam.js';
 import { expectAlive } from '../../heartbeat.js';
 import { exchangeOf, type Heard } from '../../journal.js';
+import { NONE_SENT } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import { answers } from './answers.js';
 
@@ -74,7 +75,6 @@ export const serverRequestIds: Rule = {
         });
       sessions.set(heard.line, earlier.set(idKey(id), heard));
     }
-    if ([...sessions.values()].every(({ size }) => size < 2))
-      exam.skip('the server sent no two requests in one session');
+    if ([...sessions.values()].every(({ size }) => size < 2)) exam.skip(NONE_SENT);
   },
 };

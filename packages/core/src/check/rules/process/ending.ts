@@ -3,6 +3,7 @@ import type { ProcessTree } from '../../../process/tree.js';
 import { pause } from '../../../time/wait.js';
 import type { Exam } from '../../exam.js';
 import { observation } from '../../observation.js';
+import { NOT_STARTED } from '../../reasons.js';
 import { isLauncher, isToolchainDaemon, serverLine } from './launchers.js';
 
 /** Longer than clients wait, so that a clean exit on a busy machine is not taken for none. */
@@ -56,11 +57,11 @@ function slowOnlyOnce(
 
 /** The server's process, with no stream left open that a clean shutdown would wait for. */
 async function disconnected(exam: Exam): Promise<ProcessTree> {
-  if (!exam.target.command) exam.skip('the server was already running');
+  if (!exam.target.command) exam.skip(NOT_STARTED);
   const { connection } = await exam.client();
   exam.spoil();
   await connection.close();
-  return connection.tree ?? exam.skip('the server was already running');
+  return connection.tree ?? exam.skip(NOT_STARTED);
 }
 
 /**

@@ -4,6 +4,7 @@ import { valueAt } from '../../../json/value.js';
 import { pause } from '../../../time/wait.js';
 import { toolCalls } from '../../calls.js';
 import type { Exam } from '../../exam.js';
+import { NOT_STARTED } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import type { Change } from './snapshot.js';
 import { inNewSandbox } from './trial.js';
@@ -36,7 +37,7 @@ export const readOnlyHint: Rule = {
   about: 'a tool that is marked as read-only changes no file in the sandbox',
   fix: 'remove readOnlyHint from the tool, or the write from its code: clients run such tools without asking',
   async examine(exam) {
-    if (!exam.target.command) exam.skip('the server was already running');
+    if (!exam.target.command) exam.skip(NOT_STARTED);
     if ((await exam.examinee.parts.site.variable('sandbox')) === undefined)
       exam.skip('the server has no sandbox');
     const { effects, ms } = await callEach(exam);

@@ -1,6 +1,7 @@
 import { show } from '../../../diagnostic/describe.js';
 import { isObject, valueAt } from '../../../json/value.js';
 import { promptGets } from '../../calls.js';
+import { NONE_SENT } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import { isMimeType, itemsOf } from '../resources/entries.js';
 
@@ -27,6 +28,6 @@ export const mimeTypes: Rule = {
         exam.report({ message, subject, exchange: asked.exchange });
       }
     }
-    if (judged === 0) exam.skip('no prompt held an image, audio or a resource');
+    if (judged === 0) exam.skip(NONE_SENT);
   },
 };

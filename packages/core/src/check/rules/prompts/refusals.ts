@@ -43,7 +43,7 @@ export const unknownPrompt: Rule = {
     if (codeOf(asked) === METHOD_NOT_FOUND && prompts.length > 0) {
       const gets = await promptGets(exam);
       if (gets.every((get) => codeOf(get.asked) === METHOD_NOT_FOUND))
-        exam.skip('it does not know prompts/get');
+        exam.skip('the server does not know prompts/get');
     }
     expectRefusal(exam, asked, { what: 'getting a made-up prompt', codes });
   },

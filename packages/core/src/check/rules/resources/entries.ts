@@ -21,7 +21,7 @@ export async function expectUnique(
   key: string,
 ): Promise<void> {
   const entries = await catalogue(exam, list);
-  if (entries.length === 0) exam.skip(`it lists no ${list}`);
+  if (entries.length === 0) exam.skip(`the server lists no ${list}`);
   const seen = new Set<string>();
   for (const { [key]: subject } of entries) {
     if (typeof subject !== 'string') continue;
@@ -44,7 +44,7 @@ export const metadata: Rule = {
   fix: 'write a MIME type as type/subtype, a size in bytes, and a date as 2025-01-12T15:00:58Z',
   async examine(exam) {
     const resources = await catalogue(exam, 'resources');
-    if (resources.length === 0) exam.skip('it lists no resources');
+    if (resources.length === 0) exam.skip('the server lists no resources');
     const judge = (entry: Json): void => {
       const subject = String(valueAt(entry, 'uri'));
       const report = (cause: string, value: Json, kind: string): void => {

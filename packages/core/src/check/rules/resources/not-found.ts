@@ -15,7 +15,7 @@ async function templateSchemes(exam: Exam): Promise<(string | undefined)[]> {
   const { result } = await exam.ask('resources/templates/list');
   const templates = result === undefined ? [] : await catalogue(exam, 'templates');
   if (templates.some(({ uriTemplate }) => /^\{[^}]*\}(:|$)/.test(String(uriTemplate))))
-    exam.skip('one of its templates matches any URI');
+    exam.skip('one of the templates matches any URI');
   return templates.map(({ uriTemplate }) => schemeOf(uriTemplate));
 }
 
@@ -34,7 +34,7 @@ export const notFound: Rule = {
       const uri = scheme + NOWHERE;
       const asked = await exam.ask('resources/read', { uri });
       if (codeOf(asked) === METHOD_NOT_FOUND && resources.length > 0)
-        exam.skip('it does not know resources/read');
+        exam.skip('the server does not know resources/read');
       // Under its own scheme, a server may have more than it lists.
       if (scheme === own && valueAt(asked.result, 'contents', 0) !== undefined) continue;
       const what = `reading the made-up resource ${uri}`;

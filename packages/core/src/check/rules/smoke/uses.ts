@@ -4,6 +4,7 @@ import { describeError, methodOf, summarise } from '../../../protocol/message.js
 import { callableTools, promptGets, resourceReads, toolCalls } from '../../calls.js';
 import { METHOD_NOT_FOUND } from '../../catalogue.js';
 import type { Asked, Exam } from '../../exam.js';
+import { NO_CALL } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 
 /** Since 2026-07-28, how a server says that it needs a capability that the client lacks. */
@@ -34,8 +35,7 @@ export const callTools: Rule = {
   about: 'each tool that may be called answers a call',
   fix: 'answer tools/call for every tool that is listed',
   async examine(exam) {
-    if ((await callableTools(exam)).length === 0)
-      exam.skip('no tool may be called: mark one as read-only, or name it with --call');
+    if ((await callableTools(exam)).length === 0) exam.skip(NO_CALL);
     const calls = await toolCalls(exam);
     if (calls.length === 0) exam.skip('no tool was called to the end');
     for (const { tool, asked } of calls) {

@@ -4,9 +4,10 @@ import { describeError } from '../../../protocol/message.js';
 import { toolCalls, type ToolCall } from '../../calls.js';
 import type { Asked, Exam } from '../../exam.js';
 import { observation } from '../../observation.js';
+import { NO_CALL } from '../../reasons.js';
 import { INTERNAL_ERROR, INVALID_PARAMS, codeOf } from '../../refusal.js';
 import type { Rule } from '../../rule.js';
-import { NO_CALL, aboutCall, repeatableCalls, succeeded, tryCall } from './retry.js';
+import { aboutCall, repeatableCalls, succeeded, tryCall } from './retry.js';
 import { wrongArguments, type WrongArguments } from './wrong-arguments.js';
 
 const UNKNOWN = 'mcp-assay-no-such-tool';

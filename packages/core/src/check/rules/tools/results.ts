@@ -10,24 +10,21 @@ import {
 } from '../../../json/value.js';
 import { toolCalls, type ToolCall } from '../../calls.js';
 import type { Exam } from '../../exam.js';
+import { NONE_SENT, NO_CALL } from '../../reasons.js';
 import type { Rule } from '../../rule.js';
 import { compileFor } from '../schemas/declared.js';
-import { NO_CALL, aboutCall, succeeded } from './retry.js';
+import { aboutCall, succeeded } from './retry.js';
 
 function blocksOf({ asked }: ToolCall): JsonObject[] {
   const content = valueAt(asked.result, 'content');
   return Array.isArray(content) ? content.filter(isObject) : [];
 }
 
-async function callsWith(
-  exam: Exam,
-  what: string,
-  has: (call: ToolCall) => boolean,
-): Promise<ToolCall[]> {
+async function callsWith(exam: Exam, has: (call: ToolCall) => boolean): Promise<ToolCall[]> {
   const all = await toolCalls(exam);
   const calls = all.filter(has);
   if (calls.length > 0) return calls;
-  return exam.skip(all.length === 0 ? NO_CALL : `no tool that was called gave ${what}`);
+  return exam.skip(all.length === 0 ? NO_CALL : NONE_SENT);
 }
 
 export const content: Rule = {
@@ -39,7 +36,7 @@ export const content: Rule = {
     subjects?.[0] === 'tools/call' &&
     /^result\.(content|isError)\b/.test(path),
   async examine(exam) {
-    await callsWith(exam, 'a result', ({ asked }) => asked.result !== undefined);
+    await callsWith(exam, ({ asked }) => asked.result !== undefined);
   },
 };
 
@@ -50,9 +47,7 @@ export const mediaType: Rule = {
   about: 'an image or audio block has a MIME type',
   fix: 'give the type of the data, such as image/png or audio/wav',
   async examine(exam) {
-    for (const call of await callsWith(exam, 'an image or audio', (each) =>
-      blocksOf(each).some(isMedia),
-    )) {
+    for (const call of await callsWith(exam, (each) => blocksOf(each).some(isMedia))) {
       for (const { type, mimeType } of blocksOf(call).filter(isMedia)) {
         if (typeof mimeType !== 'string' || /^(?!text\/)[\w.+-]+\/[\w.+-]+\s*(;|$)/i.test(mimeType))
           continue;
@@ -68,7 +63,7 @@ export const embeddedResources: Rule = {
   about: 'a server whose tools embed resources declares resources',
   fix: 'declare and serve resources, or return a text or image block',
   async examine(exam) {
-    const calls = await callsWith(exam, 'an embedded resource', (call) =>
+    const calls = await callsWith(exam, (call) =>
       blocksOf(call).some(({ type }) => type === 'resource'),
     );
     if ((await exam.client()).declares('resources') !== undefined) return;
@@ -101,11 +96,7 @@ export const structuredText: Rule = {
   async examine(exam) {
     const structuredIn = ({ asked }: ToolCall): Json | undefined =>
       (succeeded(asked) ? valueAt(asked.result, 'structuredContent') : undefined) ?? undefined;
-    for (const call of await callsWith(
-      exam,
-      'structured content',
-      (each) => structuredIn(each) !== undefined,
-    )) {
+    for (const call of await callsWith(exam, (each) => structuredIn(each) !== undefined)) {
       if (hasTwin(structuredIn(call) ?? null, blocksOf(call))) continue;
       const message = `no text block in the result of ${call.tool.name} has its structuredContent as JSON`;
       exam.report({ ...aboutCall(call.asked), message });
@@ -120,7 +111,6 @@ export const outputSchema: Rule = {
   async examine(exam) {
     const calls = await callsWith(
       exam,
-      'a result under an outputSchema',
       ({ tool, asked }) => isObject(tool.outputSchema) && succeeded(asked),
     );
     let undecided: string | undefined;

@@ -9,8 +9,6 @@ import { expectAlive } from '../../heartbeat.js';
 const BUDGET_MS = 150;
 const MAX_TOOLS = 20;
 
-export const NO_CALL = 'no tool was called: mark one as read-only, or name it with --call';
-
 export const succeeded = ({ result }: Asked): boolean =>
   isObject(result) && result.isError !== true;
 

@@ -9,6 +9,7 @@ export const hints: Rule = {
   fix: 'add ttlMs (0 or more) and cacheScope ("public" or "private") to the result; 0 and "private" are always safe',
   claims: ({ code, path }) =>
     code === 'protocol/message-shape' && /^result\.(ttlMs|cacheScope)$/.test(path ?? ''),
+  hasOneCause: true,
   // The wire watch judges the results; they only have to be asked for.
   async examine(exam) {
     for (const name of ['tools', 'resources', 'templates', 'prompts'] as const)

@@ -48,7 +48,7 @@ export const ignored: Rule = {
       if (!reply) continue;
       const exchange = exam.examinee.evidence.since(since);
       if (await replyTo(exam, 'an unknown notification', 'notifications/example', {}))
-        exam.skip('it answers every notification');
+        exam.skip('the server answers every notification');
       exam.fail({
         message: `the cancellation of ${what} was answered with ${show(reply)}`,
         exchange,

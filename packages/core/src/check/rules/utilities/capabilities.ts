@@ -4,6 +4,7 @@ import { methodOf } from '../../../protocol/message.js';
 import { catalogue } from '../../catalogue.js';
 import type { Exam } from '../../exam.js';
 import { exchangeOf } from '../../journal.js';
+import { NONE_SENT } from '../../reasons.js';
 import { METHOD_NOT_FOUND, codeOf, outcomeOf } from '../../refusal.js';
 import { orNone } from '../../repeat.js';
 import { clientWithDeclarations } from '../../declarations.js';
@@ -47,7 +48,7 @@ export const served: Rule = {
   async examine(exam) {
     const client = await exam.client();
     const due = (await promises(exam)).filter(([name]) => client.declares(...name.split('.')));
-    if (due.length === 0) exam.skip('it declares nothing that has further methods');
+    if (due.length === 0) exam.skip('the server declares nothing that has further methods');
     for (const [name, method, params] of due) {
       const asked = await exam.ask(method, params);
       // Other requests here are open to refusal for what they name.
@@ -63,6 +64,7 @@ export const declared: Rule = {
   id: 'capabilities/declared',
   about: 'resources, prompts and completions are declared if they are served',
   fix: 'add the capability to those that the server declares: clients do not ask for what is not there',
+  needs: ['jsonrpc/unknown-method'],
   async examine(exam) {
     const client = await clientWithDeclarations(exam);
     const [completable] = exam.revision >= '2025-03-26' ? await completables(exam) : [];
@@ -98,7 +100,7 @@ export const announced: Rule = {
       const setting = ANNOUNCED_BY.get(methodOf(heard.message) ?? '');
       return setting ? [{ heard, setting }] : [];
     });
-    if (changes.length === 0) exam.skip('it notified no change');
+    if (changes.length === 0) exam.skip(NONE_SENT);
     for (const { heard, setting } of changes) {
       if (client.declares(...setting) === true) continue;
       const cause = setting.join('.');

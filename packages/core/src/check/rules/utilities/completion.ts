@@ -40,10 +40,11 @@ export async function completables(exam: Exam): Promise<JsonObject[]> {
 /** Ends the rule unless the server completes. 2024-11-05 has no capability that would say so. */
 async function expectCompletions(exam: Exam): Promise<void> {
   const isDeclared = (await exam.client()).declares('completions') !== undefined;
-  if (!isDeclared && exam.revision >= '2025-03-26') exam.skip('it does not declare completions');
+  if (!isDeclared && exam.revision >= '2025-03-26')
+    exam.skip('the server does not declare completions');
   const [params = MADE_UP] = await completables(exam);
   if (codeOf(await exam.ask(COMPLETE, params)) === METHOD_NOT_FOUND)
-    exam.skip(`it does not know ${COMPLETE}`);
+    exam.skip(`the server does not know ${COMPLETE}`);
 }
 
 export const suggestions: Rule = {
@@ -109,13 +110,14 @@ export const unsupported: Rule = {
   needs: ['capabilities/declared'],
   async examine(exam) {
     if ((await exam.client()).declares('completions') !== undefined)
-      exam.skip('it declares completions');
+      exam.skip('the server declares completions');
     const [params = MADE_UP] = await completables(exam);
     const asked = await exam.ask(COMPLETE, params, { tolerate: ['http-status'] });
     if (asked.problem) exam.skip(asked.problem.message);
     if (codeOf(asked) === METHOD_NOT_FOUND) return;
     const other = await exam.ask('example/unknown', {}, { tolerate: ['http-status'] });
-    if (codeOf(other) !== METHOD_NOT_FOUND) exam.skip('it gives no unknown method error -32601');
+    if (codeOf(other) !== METHOD_NOT_FOUND)
+      exam.skip('the server gives no unknown method error -32601');
     const what = `${COMPLETE}, which the server does not declare,`;
     expectRefusal(exam, asked, { what, codes: [METHOD_NOT_FOUND] });
   },

@@ -1,5 +1,6 @@
 import { show } from '../../../diagnostic/describe.js';
 import { isObject, valueAt } from '../../../json/value.js';
+import { NO_QUESTION } from '../../reasons.js';
 import { INTERNAL_ERROR, codeOf, outcomeOf } from '../../refusal.js';
 import type { Rule } from '../../rule.js';
 import { interviews, questions, reportQuestion } from './questions.js';
@@ -18,7 +19,7 @@ export const declined: Rule = {
     const refused = (await interviews(exam)).filter(({ asked }) =>
       asked.script.asked.some((question) => question.method === ELICIT),
     );
-    if (refused.length === 0) exam.skip('it asked the user nothing');
+    if (refused.length === 0) exam.skip(NO_QUESTION);
     for (const interview of refused) {
       if (codeOf(interview.asked) !== INTERNAL_ERROR) continue;
       reportQuestion(

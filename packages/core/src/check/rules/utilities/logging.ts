@@ -5,6 +5,7 @@ import type { Exam } from '../../exam.js';
 import { heartbeat } from '../../heartbeat.js';
 import { exchangeOf, type Heard } from '../../journal.js';
 import { observation } from '../../observation.js';
+import { NONE_SENT, NO_CREDENTIAL } from '../../reasons.js';
 import { INVALID_PARAMS, METHOD_NOT_FOUND, codeOf, expectRefusal } from '../../refusal.js';
 import { harmlessRequests, repeat, type Earlier } from '../../repeat.js';
 import { clientWithDeclarations } from '../../declarations.js';
@@ -21,7 +22,7 @@ const logsOf = ({ asked }: Earlier): JsonObject[] =>
 
 async function expectLogging(exam: Exam): Promise<void> {
   if ((await exam.client()).declares('logging') === undefined)
-    exam.skip('it does not declare logging');
+    exam.skip('the server does not declare logging');
 }
 
 /** Repeats requests with a level set, and gives those that logged, with what they logged. */
@@ -93,9 +94,9 @@ export const level: Rule = {
     await expectLogging(exam);
     const { session } = (await exam.client()).connection;
     if (exam.era === 'legacy' && session && session.id === undefined)
-      exam.skip('without a session it has nowhere to keep a level');
+      exam.skip('without a session the server has nowhere to keep a level');
     const requests = await talkative(exam);
-    if (requests.length === 0) exam.skip('no request made it log');
+    if (requests.length === 0) exam.skip(NONE_SENT);
     // The first round lets messages from before the change of level arrive.
     const isLow = (log: JsonObject): boolean =>
       BELOW_EMERGENCY.includes(String(valueAt(log, 'params', 'level')));
@@ -123,7 +124,7 @@ export const invalidLevel: Rule = {
       exam.era === 'modern'
         ? await exam.ask((await heartbeat(exam)).method, { _meta: { [META.logLevel]: 'loudest' } })
         : await exam.ask(SET_LEVEL, { level: 'loudest' });
-    if (codeOf(asked) === METHOD_NOT_FOUND) exam.skip(`it does not know ${SET_LEVEL}`);
+    if (codeOf(asked) === METHOD_NOT_FOUND) exam.skip(`the server does not know ${SET_LEVEL}`);
     if (exam.era === 'legacy' && asked.error === undefined)
       await exam.ask(SET_LEVEL, { level: 'debug' });
     expectRefusal(exam, asked, { what: 'the log level "loudest"', codes: [INVALID_PARAMS] });
@@ -140,7 +141,7 @@ export const credentials: Rule = {
       .filter(([name]) => /^authorization$|api-?key$|token$/i.test(name))
       .map(([name, value]) => ({ name, secret: String(value).replace(/^\w+ +/, '') }))
       .filter(({ secret }) => secret.length >= MIN_SECRET_LENGTH);
-    if (secrets.length === 0) exam.skip('no credential was given');
+    if (secrets.length === 0) exam.skip(NO_CREDENTIAL);
     for (const { message } of await allLogs(exam)) {
       const text = stringifyJson(message);
       const leaked = secrets.find(({ secret }) => text.includes(secret));

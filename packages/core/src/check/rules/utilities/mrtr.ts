@@ -1,6 +1,7 @@
 import { questionOf } from '../../../client/answers.js';
 import { valueAt, type JsonObject } from '../../../json/value.js';
 import { META } from '../../../protocol/message.js';
+import { NO_QUESTION } from '../../reasons.js';
 import { outcomeOf } from '../../refusal.js';
 import { earlierRequests, orNone } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
@@ -39,7 +40,7 @@ export const missingInput: Rule = {
     const interview = (await interviews(exam)).findLast(
       ({ asked }) => asked.script.asked.length > 0,
     );
-    if (!interview) return exam.skip('it asked for no input');
+    if (!interview) return exam.skip(NO_QUESTION);
     const { request, capabilities } = interview;
     const params: JsonObject = {
       ...request.params,
@@ -47,7 +48,7 @@ export const missingInput: Rule = {
     };
     const { result } = await askOnce(exam, request.method, params);
     if (valueAt(result, 'resultType') !== 'input_required')
-      exam.skip('it did not ask a second time');
+      exam.skip('the server did not ask a second time');
     const requestState = valueAt(result, 'requestState');
     const asked = await askOnce(exam, request.method, {
       ...params,

@@ -4,6 +4,7 @@ import { show } from '../../../diagnostic/describe.js';
 import type { Asked, Exam } from '../../exam.js';
 import { observation } from '../../observation.js';
 import { catalogue } from '../../catalogue.js';
+import { NONE_SENT } from '../../reasons.js';
 import { INVALID_PARAMS, expectRefusal, outcomeOf } from '../../refusal.js';
 import { orNone } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
@@ -44,7 +45,7 @@ const lists = observation('pagination/stable-cursor', async (exam): Promise<List
 
 async function pagedLists(exam: Exam): Promise<List[]> {
   const paged = (await lists(exam)).filter(({ pages }) => pages.length > 1);
-  return paged.length > 0 ? paged : exam.skip('no list has a second page');
+  return paged.length > 0 ? paged : exam.skip(NONE_SENT);
 }
 
 export const stableCursor: Rule = {
@@ -93,7 +94,7 @@ export const invalidCursor: Rule = {
       const what = `${method} with a made-up cursor`;
       expectRefusal(exam, asked, { what, codes: [INVALID_PARAMS], subject: method });
     }
-    if (judged === 0) exam.skip('its lists have one page each, and take no notice of cursors');
+    if (judged === 0) exam.skip('the lists have one page each, and take no notice of cursors');
   },
 };
 

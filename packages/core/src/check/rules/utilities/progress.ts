@@ -4,6 +4,7 @@ import { summarise } from '../../../protocol/message.js';
 import type { Exam } from '../../exam.js';
 import { exchangeOf, type Heard } from '../../journal.js';
 import { observation } from '../../observation.js';
+import { NONE_SENT } from '../../reasons.js';
 import { harmlessRequests, repeat } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
 import { askOnce } from './ask-once.js';
@@ -87,7 +88,7 @@ export const increases: Rule = {
       const message = `the progress of ${summarise(request)} went from ${from} to ${to}`;
       exam.report({ message, exchange: exchangeOf(request, previous, heard) });
     }
-    if (compared === 0) exam.skip('no request got progress twice');
+    if (compared === 0) exam.skip(NONE_SENT);
   },
 };
 

@@ -5,6 +5,7 @@ import { isObject, valueAt, type Json, type JsonObject } from '../../../json/val
 import { META } from '../../../protocol/message.js';
 import type { Asked, Exam } from '../../exam.js';
 import { observation } from '../../observation.js';
+import { NO_QUESTION } from '../../reasons.js';
 import { earlierRequests, type Earlier } from '../../repeat.js';
 
 const MAX_REQUESTS = 5;
@@ -54,7 +55,7 @@ export const interviews = observation(
   'elicitation/declined',
   async (exam): Promise<Interview[]> => {
     const requests = (await earlierRequests(exam)).filter(seemsToAsk).slice(0, MAX_REQUESTS);
-    if (requests.length === 0) exam.skip('no request seemed to need input from the client');
+    if (requests.length === 0) exam.skip(NO_QUESTION);
     const held: Interview[] = [];
     for (const capabilities of OFFERS.slice(0, exam.revision >= '2025-11-25' ? 2 : 1)) {
       const client = await clientWith(exam, capabilities);
@@ -78,7 +79,7 @@ export async function questions(exam: Exam, method: string): Promise<Question[]>
       .filter((question) => question.method === method)
       .map(({ params }) => ({ ...interview, params })),
   );
-  return found.length > 0 ? found : exam.skip(`it asked for no ${method}`);
+  return found.length > 0 ? found : exam.skip(NO_QUESTION);
 }
 
 /** `did` completes "the tool …". */

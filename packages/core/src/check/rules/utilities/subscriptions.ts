@@ -9,6 +9,7 @@ import type { Exam } from '../../exam.js';
 import { expectAlive } from '../../heartbeat.js';
 import { exchangeOf, type Heard } from '../../journal.js';
 import { observation } from '../../observation.js';
+import { NONE_SENT } from '../../reasons.js';
 import { harmlessRequests, orNone, repeat } from '../../repeat.js';
 import type { Rule } from '../../rule.js';
 import { itemsOf } from '../resources/entries.js';
@@ -39,7 +40,7 @@ async function filtersFor(exam: Exam, client: Client): Promise<JsonObject[]> {
     const resources = await orNone(catalogue(exam, 'resources'));
     offers.push(['resourceSubscriptions', resources.slice(0, 1).map(({ uri }) => String(uri))]);
   }
-  if (offers.length === 0) exam.skip('it declares neither listChanged nor subscribe');
+  if (offers.length === 0) exam.skip('the server declares neither listChanged nor subscribe');
   return [offers, offers.length > 1 ? offers.slice(-1) : []].map((each) =>
     Object.fromEntries(each),
   );
@@ -183,7 +184,7 @@ export const named: Rule = {
     const changes = (await everythingHeard(exam)).filter(({ message }) =>
       ANNOUNCED_BY.has(methodOf(message) ?? ''),
     );
-    if (changes.length === 0) exam.skip('it notified no change');
+    if (changes.length === 0) exam.skip(NONE_SENT);
     for (const heard of changes) {
       const [id, { on, open }] = [idOn(heard), heard];
       const home = (on ? [on] : open).find((each) => each.method === LISTEN && each.id === id);
@@ -221,9 +222,13 @@ export const updates: Rule = {
   needs: ['capabilities/notifications', 'capabilities/served'],
   async examine(exam) {
     if ((await exam.client()).declares('resources', 'subscribe') !== true)
-      exam.skip('it does not declare resources.subscribe');
+      exam.skip(
+        (await exam.client()).declares('resources') === undefined
+          ? 'the server does not declare resources'
+          : 'the server does not declare resources.subscribe',
+      );
     const [{ uri = undefined } = {}] = await catalogue(exam, 'resources');
-    if (uri === undefined) return exam.skip('it lists no resources');
+    if (uri === undefined) return exam.skip('the server lists no resources');
     await exam.ask('resources/subscribe', { uri });
     await exam.ask('resources/unsubscribe', { uri });
     // Whatever was on its way has come by the end of the first round.

@@ -91,7 +91,12 @@ export const lifecycle: Rule = {
   fix: 'give each task its own id, keep it until its ttl is over, and never change a final status',
   needs: ['capabilities/served'],
   async examine(exam) {
-    if (!(await hasTaskCalls(exam))) exam.skip('it does not declare tasks for tool calls');
+    if (!(await hasTaskCalls(exam)))
+      exam.skip(
+        (await exam.client()).declares('tasks') === undefined
+          ? 'the server does not declare tasks'
+          : 'the server does not declare tasks for tool calls',
+      );
     const call = await callWith(exam, 'optional', 'required');
     if (!call) return exam.skip('no tool that may be called supports tasks');
     const client = await exam.client();

@@ -2,6 +2,7 @@ import { show } from '../../../diagnostic/describe.js';
 import { valueAt, type Json, type JsonObject } from '../../../json/value.js';
 import { argumentsFor, callableTools } from '../../calls.js';
 import type { Exam } from '../../exam.js';
+import { NO_CALL } from '../../reasons.js';
 import {
   INVALID_PARAMS,
   METHOD_NOT_FOUND,
@@ -39,7 +40,7 @@ export const unknownTask: Rule = {
   fix: 'look the task or the cursor up first, and answer with error -32602 if there is none',
   async examine(exam) {
     const client = await exam.client();
-    if (client.declares('tasks') === undefined) exam.skip('it does not declare tasks');
+    if (client.declares('tasks') === undefined) exam.skip('the server does not declare tasks');
     for (const name of ['get', 'result', 'cancel', 'list']) {
       if (['cancel', 'list'].includes(name) && client.declares('tasks', name) === undefined)
         continue;
@@ -65,7 +66,12 @@ export const toolSupport: Rule = {
   about: "a call that goes against a tool's taskSupport gets error -32601",
   fix: 'compare the task parameter with execution.taskSupport before running the tool, and answer with error -32601',
   async examine(exam) {
-    if (!(await hasTaskCalls(exam))) exam.skip('it does not declare tasks for tool calls');
+    if (!(await hasTaskCalls(exam)))
+      exam.skip(
+        (await exam.client()).declares('tasks') === undefined
+          ? 'the server does not declare tasks'
+          : 'the server does not declare tasks for tool calls',
+      );
     const [required, forbidden] = [
       await callWith(exam, 'required'),
       await callWith(exam, 'forbidden'),
@@ -100,11 +106,11 @@ export const undeclared: Rule = {
   about: 'a server without tasks takes no notice of the task parameter',
   fix: 'ignore params.task, or declare tasks.requests.tools.call',
   async examine(exam) {
-    if (await hasTaskCalls(exam)) exam.skip('it declares tasks for tool calls');
+    if (await hasTaskCalls(exam)) exam.skip('the server declares tasks for tool calls');
     const call = (await harmlessRequests(exam)).find(
       ({ method, asked }) => method === 'tools/call' && asked.result !== undefined,
     );
-    if (!call) return exam.skip('no tool could be called');
+    if (!call) return exam.skip(NO_CALL);
     const asked = await exam.ask(call.method, { ...call.params, task: TASK });
     const task = valueAt(asked.result, 'task');
     if (asked.error === undefined && task === undefined) return;
