@@ -1,17 +1,12 @@
 import { isObject, setOwn, valueAt, type Json, type JsonObject } from '../json/value.js';
 import { addressFor, briefTime, numberAt, numberFor, stringFor } from './example-scalars.js';
-import { pointerPath } from './pointer.js';
+import { flatten, likelyType, listAt, mapAt } from './flatten.js';
 
 const MAX_DEPTH = 12;
 const MAX_STEPS = 5000;
 const MAX_ITEMS = 100;
 /** The attempts before this one use a schema's `default` and `examples`. */
 const FIRST_DISTRUSTFUL = 3;
-
-const listAt = (schema: JsonObject, key: string): Json[] =>
-  Array.isArray(schema[key]) ? schema[key] : [];
-const mapAt = (schema: JsonObject, key: string): JsonObject =>
-  isObject(schema[key]) ? schema[key] : {};
 
 /** Makes a value that is likely to fit a schema. Only a validator can say that it does. */
 export class Drafter {
@@ -33,7 +28,7 @@ export class Drafter {
   /** `nth` tells the items of one list apart. */
   private value(given: Json, name: string, depth: number, nth: number): Json | undefined {
     if (given === false || depth > MAX_DEPTH || ++this.steps > MAX_STEPS) return undefined;
-    const schema = this.flatten(given, 0);
+    const schema = flatten(this.root, given, () => ++this.steps <= MAX_STEPS);
     const union = ['oneOf', 'anyOf'].find((key) => listAt(schema, key).length > 0);
     if (union) {
       const rest = Object.fromEntries(Object.entries(schema).filter(([key]) => key !== union));
@@ -43,7 +38,7 @@ export class Drafter {
       }
       return undefined;
     }
-    const type = this.typeOf(schema);
+    const type = likelyType(schema);
     const address = type === 'string' ? addressFor(schema, name) : undefined;
     this.metAddress ||= address !== undefined;
     if (schema.const !== undefined) return schema.const;
@@ -104,28 +99,6 @@ export class Drafter {
     return made;
   }
 
-  /** One schema for a schema, what it refers to and its `allOf`. */
-  private flatten(schema: Json | undefined, hops: number): JsonObject {
-    if (!isObject(schema) || hops > MAX_DEPTH || ++this.steps > MAX_STEPS) return {};
-    const { $ref, allOf, ...own } = schema;
-    const parts = [this.follow($ref), ...(Array.isArray(allOf) ? allOf : [])];
-    return [...parts.map((part) => this.flatten(part, hops + 1)), own].reduce(merge);
-  }
-
-  private follow(reference: Json | undefined): Json | undefined {
-    if (typeof reference !== 'string') return undefined;
-    if (/^#(\/|$)/.test(reference)) {
-      const pointer = new URLSearchParams(
-        `p=${reference.slice(1).replace(/[+&]/g, encodeURIComponent)}`,
-      );
-      return valueAt(this.root, ...pointerPath(pointer.get('p') ?? '', this.root));
-    }
-    return Object.values({ ...mapAt(this.root, 'definitions'), ...mapAt(this.root, '$defs') }).find(
-      (each) =>
-        valueAt(each, '$id') === reference || valueAt(each, '$anchor') === reference.slice(1),
-    );
-  }
-
   /** The branches from this attempt's on, with null, which exercises nothing, at the end. */
   private inTurn(branches: Json[]): Json[] {
     const isNull = (branch: Json): boolean => valueAt(branch, 'type') === 'null';
@@ -133,25 +106,4 @@ export class Drafter {
     const first = this.attempt % (real.length || 1);
     return [...real.slice(first), ...real.slice(0, first), ...branches.filter(isNull)];
   }
-
-  private typeOf(schema: JsonObject): Json {
-    const named = [schema.type ?? []].flat();
-    const type = named.find((each) => each !== 'null') ?? named[0];
-    if (type !== undefined) return type;
-    if ('properties' in schema || 'required' in schema) return 'object';
-    if ('items' in schema || 'prefixItems' in schema) return 'array';
-    return 'minimum' in schema || 'maximum' in schema ? 'number' : 'string';
-  }
-}
-
-function merge(a: JsonObject, b: JsonObject): JsonObject {
-  const merged = { ...a, ...b };
-  if (a.required && b.required) merged.required = [a.required, b.required].flat();
-  if (isObject(a.properties) && isObject(b.properties)) {
-    const properties = { ...a.properties };
-    for (const [name, part] of Object.entries(b.properties))
-      setOwn<Json>(properties, name, { allOf: [valueAt(a.properties, name) ?? true, part] });
-    merged.properties = properties;
-  }
-  return merged;
 }

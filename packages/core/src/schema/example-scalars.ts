@@ -3,7 +3,7 @@ import { textFor } from './example-pattern.js';
 
 const MAX_LENGTH = 10_000;
 /** Reserved, and unlike example.com it never resolves. */
-const HOST = 'mcp-assay.example';
+export const HOST = 'mcp-assay.example';
 const URL_EXAMPLE = `https://${HOST}/`;
 
 const ADDRESS_FORMATS = new Map([
@@ -16,7 +16,7 @@ const ADDRESS_FORMATS = new Map([
   ['ipv6', '2001:db8::1'],
 ]);
 
-const FORMATS = new Map([
+export const FORMATS = new Map([
   ['date', '2024-01-15'],
   ['date-time', '2024-01-15T12:00:00Z'],
   ['time', '12:00:00Z'],

@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import type { JsonObject } from '../json/value.js';
+import { FORMATS, HOST, addressFor, numberAt, stringFor, wordsOf } from './example-scalars.js';
+import { nativePattern } from './pattern.js';
+import { among, type Range } from './range.js';
+
+const LONG = 10_000;
+const MAX_PATTERN = 1000;
+const SCRIPTS = ['Grüße', 'привет', '日本語', 'مرحبا', 'e\u0301', '😀', '👩‍👩‍👧'];
+const PROSE = [' ', ' padded ', 'two\nlines', `it's "quoted"`, '50% (or so', 'MiXed', '0', 'null'];
+/** With no dot, slash or wildcard, they spell no host, path or glob. */
+const LETTERS = [...'abcdexyzABZ0129 _-,éßя語😀'];
+const FILES = ['example.txt', 'example/inner.txt', 'two words', '日本語😀', 'x'.repeat(300)];
+
+const FORMAT_EDGES = new Map([
+  ['date', ['2024-02-29', '1970-01-01', '1969-12-31', '0001-01-01', '9999-12-31']],
+  ['date-time', ['2024-02-29T23:59:59.999Z', '1969-12-31T00:00:00Z', '2038-01-20T00:00:00+05:45']],
+  ['time', ['00:00:00Z', '23:59:59.999-08:00']],
+  ['email', [`first.last+tag@${HOST}`]],
+  ['uuid', ['00000000-0000-0000-0000-000000000000', 'FFFFFFFF-FFFF-4FFF-BFFF-FFFFFFFFFFFF']],
+]);
+
+const PATH_NAME =
+  /(path|file ?name|\bfile|\bdir|directory|directorie|folder|\bcwd|\broot|\bsource|\bsrc|\bdest|destination)s?$/;
+
+const isPath = ({ format, description }: JsonObject, name: string): boolean =>
+  PATH_NAME.test(wordsOf(name)) ||
+  (typeof format === 'string' && format.endsWith('path')) ||
+  (typeof description === 'string' &&
+    /\b(path (to|of)|(file|absolute) ?path)\b/i.test(description));
+
+/** Absent if no text that is known to lead nowhere can stand there. Paths lead into `folder`. */
+export function stringRange(schema: JsonObject, name: string, folder: string): Range | undefined {
+  const address = addressFor(schema, name);
+  if (address !== undefined) {
+    const tails = address.endsWith('/') ? ['a/b', '?q=1&r=two%20words', '#part'] : [];
+    return among(address, ...tails.map((tail) => address + tail));
+  }
+  if (isPath(schema, name)) {
+    const ending = /\\(\.\w+)\$$/.exec(typeof schema.pattern === 'string' ? schema.pattern : '');
+    const files = FILES.map((file) => `${folder}/${file}`);
+    return among(`${folder}/example${ending?.[1] ?? ''}`, folder, ...files);
+  }
+  const plain = stringFor(schema, name, undefined, 0);
+  if (plain === undefined) return undefined;
+  const { format, pattern } = schema;
+  if (plain.endsWith(HOST) || (typeof format === 'string' && FORMATS.has(format)))
+    return among(plain, ...(FORMAT_EDGES.get(String(format)) ?? []));
+
+  const least = Math.min(numberAt(schema, 'minLength') ?? 0, LONG);
+  const most = Math.max(least, Math.min(numberAt(schema, 'maxLength') ?? LONG, LONG));
+  const sized = (length: number): string =>
+    plain.padEnd(length, plain.at(-1) ?? 'x').slice(0, length);
+  const fitted = (text: string): string =>
+    [...text, ...'x'.repeat(Math.max(0, least - [...text].length))].slice(0, most).join('');
+  const texts = [...SCRIPTS, ...PROSE].map(fitted);
+  const unit = fc.constantFrom(...LETTERS);
+  const free = fc.oneof(
+    { weight: 3, arbitrary: fc.string({ unit, minLength: least, maxLength: most }) },
+    { weight: 1, arbitrary: fc.constantFrom(plain, ...texts) },
+  );
+  const matching = typeof pattern === 'string' ? matchesOf(pattern) : undefined;
+  return {
+    plain,
+    random: matching?.map((text) => (couldLeadAway(text) ? plain : text)) ?? free,
+    edges: () => [
+      '',
+      ...[least, least - 1, most, most + 1].filter((n) => n > 0).map(sized),
+      ...texts,
+    ],
+  };
+}
+
+/** A pattern's wildcards can spell a host, a path or a piece of shell. */
+const couldLeadAway = (text: string): boolean =>
+  /^[/~]|\.\.|\/\/|\.[a-z]{2}|(\d+\.){3}|[\\$`;|&<>*]/i.test(text);
+
+function matchesOf(pattern: string): fc.Arbitrary<string> | undefined {
+  // Large or nested counts would make a text that fills the memory.
+  const counts = [...pattern.matchAll(/\{(\d+)/g)].reduce(
+    (all, [, n]) => all * (Number(n) || 1),
+    1,
+  );
+  if (pattern.length > MAX_PATTERN || counts > LONG || /(\)[*+].*){3}/.test(pattern))
+    return undefined;
+  try {
+    return fc.stringMatching(new RegExp(nativePattern(pattern).source));
+  } catch {
+    // fast-check has no lookarounds and no back references.
+    return undefined;
+  }
+}
