@@ -61,6 +61,7 @@ jobs:
           node-version: 20
           package-manager-cache: false
       # The runner comes with Podman, runc and Chrome.
+      - run: npm run test:browser
       - run: npm run test:containers
       - run: npm run test:playwright-mcp -- --container
 
