@@ -10,11 +10,13 @@ const results = {
   'tools/call': (params) => ({ content: [{ type: 'text', text: params.arguments.message }] }),
 };
 
-createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
+createInterface({ input: process.stdin }).on('line', (request) => {
+  const { id, method, params } = JSON.parse(request);
   if (id === undefined) return;
   const reply = Object.hasOwn(results, method)
     ? { result: results[method](params) }
     : { error: { code: -32601, message: 'Method not found' } };
-  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...reply })}\n`);
+  const line = `${JSON.stringify({ jsonrpc: '2.0', id, ...reply })}\n`;
+  if (params?.arguments?.ms) setTimeout(() => process.stdout.write(line), params.arguments.ms);
+  else process.stdout.write(line);
 });

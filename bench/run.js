@@ -8,13 +8,15 @@ import { writeStories } from './stories.js';
 
 /** The limits: `ratio` on our time as a multiple of mcp-autotest's, and `mib` on our memory. */
 const sizes = [
-  { cases: 1, ratio: 1.5 },
-  { cases: 1_000, ratio: 2 },
-  { cases: 10_000, ratio: 2, mib: 250 },
+  { cases: 1, ratio: 1.25 },
+  { cases: 1_000, ratio: 1 },
+  { cases: 10_000, ratio: 1, mib: 250 },
   // Warm-up is most of the first thousand cases' cost, and would hide a curve. Growth is read later.
   { cases: 100_000, mib: 600, alone: true },
+  { cases: 1_000, ratio: 1.5, cold: true, note: 'first run' },
+  { cases: 10_000, ratio: 1.5, cold: true, note: 'first run' },
+  { cases: 200, ratio: 0.2, ms: 25, flags: ['--concurrency', '8'], note: 'of 25 ms, 8 at a time' },
   { cases: 10_000, anchors: true, note: 'with anchors' },
-  { cases: 1, cold: true, note: 'with no code cache' },
 ];
 /** What a case may cost past 10,000, as a multiple of its cost between 1,000 and 10,000. */
 const MAX_GROWTH = 1.5;
@@ -44,21 +46,24 @@ function compare(folder) {
   const runners = installRunners(folder);
   // A runner that compared nothing would be fast. This also warms the file cache.
   const failing = writeStories(join(folder, 'failing'), 100, { failing: true });
-  for (const runner of Object.values(runners)) measure(runner, failing, 'FAIL');
+  for (const runner of Object.values(runners)) measure(runner, failing, { verdict: 'FAIL' });
 
   const trials = sizes.map((size, index) => ({
     ...size,
     stories: writeStories(join(folder, `${index}`), size.cases, size),
     assay: [],
     autotest: [],
+    bare: [],
   }));
   // Runners and sizes take turns, so that a busy spell on the machine falls on all of them.
   for (let round = 0; round < rounds; round++) {
-    const order = round % 2 === 0 ? ['assay', 'autotest'] : ['autotest', 'assay'];
+    const order = round % 2 === 0 ? ['assay', 'autotest', 'bare'] : ['bare', 'autotest', 'assay'];
     for (const trial of trials) {
       if (trial.cold) dropCodeCache();
       for (const name of trial.alone ? ['assay'] : order) {
-        trial[name].push(measure(runners[name], trial.stories));
+        if (name === 'bare' && trial.note) continue;
+        const flags = name === 'assay' ? trial.flags : [];
+        trial[name].push(measure(runners[name], trial.stories, { flags }));
       }
     }
   }
@@ -66,6 +71,8 @@ function compare(folder) {
     ...trial,
     assay: summarise(trial.assay),
     autotest: summarise(trial.autotest),
+    bare: summarise(trial.bare),
+    name: trial.note ? `${trial.cases} ${trial.note}` : `${trial.cases}`,
   }));
 }
 
@@ -73,13 +80,17 @@ function printTable(results) {
   const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
   console.log(`${machine}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`);
   console.log(`Median (least-most) of ${rounds} rounds\n`);
-  console.log('| Cases | mcp-assay | CPU | Peak | mcp-autotest | CPU | Peak | Ratio |');
-  console.log('| --- | --- | --- | --- | --- | --- | --- | --- |');
+  console.log(
+    '| Cases | mcp-assay | CPU | Peak | mcp-autotest | CPU | Peak | Ratio | Bare loop | CPU | Its ratio |',
+  );
+  console.log(`|${' --- |'.repeat(11)}`);
   const cells = (it) => (it ? [it.time, it.cpu, `${it.mib.toFixed(0)} MiB`] : ['', '', '']);
-  for (const { cases, note, assay, autotest } of results) {
-    const size = note ? `${cases} ${note}` : cases;
-    const ratio = autotest ? (assay.ms / autotest.ms).toFixed(2) : '';
-    console.log(`| ${[size, ...cells(assay), ...cells(autotest), ratio].join(' | ')} |`);
+  for (const { name, assay, autotest, bare } of results) {
+    const ratio = (it) => (it && autotest ? (it.ms / autotest.ms).toFixed(2) : '');
+    const floor = [...cells(bare).slice(0, 2), ratio(bare)];
+    console.log(
+      `| ${[name, ...cells(assay), ...cells(autotest), ratio(assay), ...floor].join(' | ')} |`,
+    );
   }
   console.log();
 }
@@ -90,8 +101,8 @@ function limits(results) {
   return [
     ...results
       .filter(({ ratio }) => ratio)
-      .map(({ cases, ratio, assay, autotest }) => [
-        `time against mcp-autotest at ${cases}`,
+      .map(({ name, ratio, assay, autotest }) => [
+        `time against mcp-autotest at ${name}`,
         assay.ms / autotest.ms,
         ratio,
       ]),

@@ -15,6 +15,7 @@ export function installRunners(folder) {
   return {
     assay: join(root, 'packages/cli/dist/main.js'),
     autotest: join(modules, 'mcp-autotest/bin/cli'),
+    bare: join(root, 'bench/bare-loop.js'),
   };
 }
 
@@ -30,14 +31,14 @@ export const time = process.platform === 'darwin' ? 'gtime' : 'time';
 export const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 /** One whole run, from launch to exit. `cpuMs` counts all its processes, `mib` the largest. */
-export function measure(runner, stories, verdict = 'PASS') {
+export function measure(runner, stories, { verdict = 'PASS', flags = [] } = {}) {
   const [log, usage] = [join(stories, 'output.txt'), join(stories, 'usage.txt')];
-  const command = [process.execPath, runner, 'run', stories, '--', ...server];
+  const command = [process.execPath, runner, 'run', stories, ...flags, '--', ...server];
   // A file, because a pipe would also time the wait for any child that still holds it.
   const output = openSync(log, 'w');
   const began = performance.now();
   const { error, status } = spawnSync(time, ['-q', '-f', '%M %U %S', '-o', usage, ...command], {
-    env,
+    env: { ...env, ASSAY_CACHE_DIR: join(stories, '..', 'cache') },
     stdio: ['ignore', output, output],
     timeout: 300_000,
   });

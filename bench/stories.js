@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const echoCase = (id, expected, anchor) => `case: echo ${id}
-in: ${anchor}{ "jsonrpc": "2.0", "id": ${id}, "method": "tools/call", "params": { "name": "echo", "arguments": { "message": "hello ${id}" } } }
-out: { "jsonrpc": "2.0", "id": ${id}, "result": { "content": [{ "type": "text", "text": "${expected} ${id}" }] } }
+const echoCase = (n, expected, { anchors, ms }) => `case: echo ${n}
+in: ${anchors ? '&sent ' : ''}{ "jsonrpc": "2.0", "id": ${ms ? 1 : n}, "method": "tools/call", "params": { "name": "echo", "arguments": { "message": "hello ${n}"${ms ? `, "ms": ${ms}` : ''} } } }
+out: { "jsonrpc": "2.0", "id": ${ms ? 1 : n}, "result": { "content": [{ "type": "text", "text": "${expected} ${n}" }] } }
 `;
 
 /** Keeps a file under the limit on its size. */
@@ -12,14 +12,11 @@ const CASES_IN_A_FILE = 50_000;
 /**
  * Echo cases in a new folder. With `failing`, the last expects the wrong text. With
  * `anchors`, each has a YAML anchor, which sends it to the full parser instead of the quick reader.
+ * With `ms`, the server takes that long over each, and all have the same id.
  */
-export function writeStories(folder, count, { failing = false, anchors = false } = {}) {
+export function writeStories(folder, count, { failing = false, anchors = false, ms = 0 } = {}) {
   const cases = Array.from({ length: count }, (_, index) =>
-    echoCase(
-      index + 1,
-      failing && index === count - 1 ? 'goodbye' : 'hello',
-      anchors ? '&sent ' : '',
-    ),
+    echoCase(index + 1, failing && index === count - 1 ? 'goodbye' : 'hello', { anchors, ms }),
   );
   mkdirSync(folder);
   for (let at = 0; at < count; at += CASES_IN_A_FILE) {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { run } from '../../../core/src/index.js';
+import { run } from '@mcp-assay/core';
 import { scripted } from '../../../../test/servers/target.js';
 import { assayJson, project, root, startAssay } from '../../../../test/support/cli.js';
 import { acting, initialize, play, request, said, story, verdicts } from '../run/stories.js';

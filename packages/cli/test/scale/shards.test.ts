@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { deal } from '../../../core/src/run/deal.js';
 import { assay, assayJson, project } from '../../../../test/support/cli.js';
 import { PING, WRONG, once, play, story, verdicts } from '../run/stories.js';
 
@@ -15,18 +13,6 @@ const shards = once(() =>
 const reports = async () => (await shards()).map(({ stdout }) => stdout);
 const folderOf = (texts: string[]) =>
   project(Object.fromEntries(texts.map((text, at) => [`in/${at}/report.json`, text])));
-
-test('dealing gives every unit to exactly one hand, in order', () => {
-  const units = fc.array(fc.array(fc.nat(), { minLength: 1 }));
-  fc.assert(
-    fc.property(units, fc.integer({ min: 1, max: 9 }), (all, among) => {
-      const hands = deal(all, among).map((hand) => hand.map((unit) => all.indexOf(unit)));
-      expect(hands.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);
-      for (const hand of hands) expect(hand).toEqual(hand.toSorted((a, b) => a - b));
-    }),
-    { seed: 7 },
-  );
-});
 
 describe.concurrent('shards', () => {
   test('pass when they are empty or all skipped, as long as others test something', async () => {

@@ -48,6 +48,12 @@ describe.concurrent('--workers', () => {
   });
 });
 
+test('a run of hundreds of cases, which rests the optimiser, prints nothing about that', async () => {
+  const cases = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`c${at}`, PING]));
+  const { code, stderr, report } = await play(story(cases));
+  expect([code, stderr, report.cases.length]).toEqual([0, '', 200]);
+});
+
 describe.concurrent('--repeat', () => {
   test('names a flaky case, and not one that always fails', async () => {
     const text = story({
