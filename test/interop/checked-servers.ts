@@ -36,7 +36,7 @@ const parseError: TrueFinding = ['warning', 'jsonrpc/parse-error', ['stdio']];
 const batch = (...on: Transport[]): TrueFinding => ['error', 'jsonrpc/batch', on];
 const sdk1: TrueFinding[] = [
   batch('stdio'),
-  ['error', 'tasks/undeclared'],
+  ['warning', 'tasks/undeclared'],
   unknownTool,
   parseError,
 ];
