@@ -91,6 +91,7 @@ export const checkCommand: Command<typeof ruleFlags & typeof targetFlags & typeo
     return report(job, {
       choices: flags.reporter,
       verbose: flags.verbose,
+      strict: flags.strict,
       examining: true,
       recheck: recheckLines(repeated, command, secrets),
     });

@@ -30,6 +30,6 @@ export const mergeCommand: Command<typeof mergeFlags> = {
     checkShards(parts);
     const terms = { strict: flags.strict, minCoverage: flags['min-coverage'] };
     const { events, occasion } = replay(parts, terms);
-    return report(() => events, { ...occasion, choices: flags.reporter });
+    return report(() => events, { ...occasion, strict: flags.strict, choices: flags.reporter });
   },
 };

@@ -134,6 +134,7 @@ export const runCommand: Command<
       report((signal) => job(signal, onServer), {
         choices: flags.reporter,
         verbose: flags.verbose,
+        strict: flags.strict,
         listing: flags.list,
         rerun: rerunLines(line.repeated, command, secrets),
         serverHint: () => guessedCommandHint(line),

@@ -4,7 +4,7 @@ import type { Occasion, Reporter } from './reporter.js';
 
 export interface FileReport {
   hear(event: JobEvent): void;
-  /** Ends the report and writes it, or says why it could not. */
+  /** Ends the report and writes it, or says why it could not. A later call ends it anew. */
   save(end: JobEvent): Problem | undefined;
 }
 
@@ -21,9 +21,12 @@ export function openFileReport(reporter: Reporter, file: string, occasion: Occas
   return {
     hear,
     save(end) {
+      const before = parts.length;
       hear(end);
+      const text = parts.join('');
+      parts.length = before;
       try {
-        saveFile(file, parts.join(''));
+        saveFile(file, text);
         return undefined;
       } catch (error) {
         return {

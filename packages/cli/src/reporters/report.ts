@@ -1,6 +1,7 @@
 import type { JobEvent, Problem, Summary } from '@mcp-assay/core';
 import { crashProblem, EXIT } from '../system/exit.js';
 import { watchForInterruption } from '../system/interruption.js';
+import { restOptimiser } from '../system/optimiser.js';
 import { stderr, stdout } from '../system/terminal.js';
 import { drawError } from './error.js';
 import { openFileReport, type FileReport } from './file.js';
@@ -33,9 +34,7 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
   const shown = choices.find(({ file }) => file === undefined)?.name ?? 'default';
   const show = (await reporters[shown].load())({ ...occasion, out: stdout, toFile: false });
   const files: FileReport[] = [];
-  // A page is saved last, so that its verdict takes in a report that could not be written.
-  const isPage = ({ name }: ReportChoice): number => Number(name === 'html');
-  for (const { name, file } of choices.toSorted((a, b) => isPage(a) - isPage(b))) {
+  for (const { name, file } of choices) {
     if (file !== undefined)
       files.push(openFileReport(await reporters[name].load(), file, occasion));
   }
@@ -58,6 +57,7 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
   let summary: Summary | undefined;
   try {
     for await (const event of job(interruption.signal)) {
+      if (event.type === 'plan') await restOptimiser(event.cases.length);
       if (event.type === 'end') summary = event.summary;
       else if (event.type === 'error' && event.blame === 'server') {
         const hint = serverHint?.();
@@ -77,9 +77,13 @@ export async function report(job: Job, options: ReportOptions): Promise<number> 
     return { type: 'end', summary: { ...ended, ok, interrupted: stopCode !== undefined } };
   };
   // Files come first, so that the verdict on stdout takes in a report that could not be written.
-  while (files.length > 0) {
-    const problem = files.shift()?.save(end());
-    if (problem) tell({ type: 'error', blame: 'input', problems: [problem] });
+  for (let at = 0; at < files.length;) {
+    const problem = files[at++]?.save(end());
+    if (!problem) continue;
+    files.splice(at - 1, 1);
+    tell({ type: 'error', blame: 'input', problems: [problem] });
+    // Those that are saved already may say that the job passed.
+    at = 0;
   }
   const last = end();
   show(last);

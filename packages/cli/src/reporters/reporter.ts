@@ -6,6 +6,8 @@ export interface Occasion {
   /** The job only lists its cases. */
   readonly listing?: boolean;
   readonly verbose?: boolean;
+  /** Warnings fail the job. */
+  readonly strict?: boolean;
   /** The shell command that runs one case again. */
   readonly rerun?: (info: CaseInfo) => string;
   /** The job has rules in place of cases, and no plan. */

@@ -22,6 +22,26 @@ export const reporters = {
     traces: true,
     load: async () => (await import('./html/reporter.js')).htmlReporter,
   },
+  junit: {
+    about: 'JUnit XML, with a test for each case and rule',
+    load: async () => (await import('./ci/junit.js')).junitReporter,
+  },
+  github: {
+    about: 'the default report, with annotations and a job summary for GitHub Actions',
+    load: async () => (await import('./ci/github.js')).githubReporter,
+  },
+  tap: {
+    about: 'TAP 13, with a test for each case and rule',
+    load: async () => (await import('./ci/tap.js')).tapReporter,
+  },
+  sarif: {
+    about: 'SARIF 2.1.0 for code scanning, with findings and failures',
+    load: async () => (await import('./ci/sarif.js')).sarifReporter,
+  },
+  markdown: {
+    about: 'for a pull request: the verdict, failures, findings and notes',
+    load: async () => (await import('./markdown.js')).markdownReporter,
+  },
 } satisfies Record<string, ReporterEntry>;
 
 /** One `--reporter` flag. Without a file, the report goes to stdout. */
