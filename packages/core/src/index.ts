@@ -1,9 +1,14 @@
+export type { AskOptions } from './author/ask.js';
+export type { InitOptions, WrittenFile } from './author/init.js';
+export { ask, init } from './author/lazy.js';
 export type { CheckOptions } from './check/check.js';
 export { check } from './check/lazy.js';
 export { readContent } from './client/content.js';
 export { readSections } from './client/sections.js';
 export type { WireEntry } from './client/wire.js';
 export type { JobOptions, TargetOptions } from './config/options.js';
+export type { ContractOptions } from './contract/contract.js';
+export { contract } from './contract/lazy.js';
 export { clip, count, describeDuration } from './diagnostic/describe.js';
 export { escapeText } from './diagnostic/escape.js';
 export { nearest, suggest } from './diagnostic/nearest.js';
@@ -14,6 +19,8 @@ export type { ServerDescription } from './embed/description.js';
 export { embed } from './embed/lazy.js';
 export type { OpenServer } from './embed/open-server.js';
 export type { ListedCase } from './embed/stories.js';
+export type { FuzzOptions } from './fuzz/fuzz.js';
+export { fuzz } from './fuzz/lazy.js';
 export {
   coverageShortfall,
   OFFER_KINDS,
@@ -22,8 +29,8 @@ export {
   type OfferCoverage,
 } from './job/coverage.js';
 export type { CaseInfo, CaseResult, JobEvent, RuleResult, Shard, Summary } from './job/events.js';
+export { stringifyJson } from './json/text.js';
 export type { Json } from './json/value.js';
-export { ask, type AskOptions } from './run/ask.js';
 export { REVISIONS } from './protocol/revisions.js';
 export { run, type RunOptions } from './run/run.js';
 export { namesStories } from './story/find.js';

@@ -15,10 +15,45 @@ export const commands: ReadonlyMap<string, CommandEntry> = new Map([
     },
   ],
   [
+    'init',
+    {
+      summary: 'write assay.yaml and first stories from a live server',
+      load: async () => (await import('./init.js')).initCommand,
+    },
+  ],
+  [
     'run',
     {
       summary: 'run story files against a server',
       load: async () => (await import('./run.js')).runCommand,
+    },
+  ],
+  [
+    'list',
+    {
+      summary: 'print the tools, resources and prompts of a server',
+      load: async () => (await import('./list.js')).listCommand,
+    },
+  ],
+  [
+    'call',
+    {
+      summary: 'call one tool and print its result',
+      load: async () => (await import('./call.js')).callCommand,
+    },
+  ],
+  [
+    'contract',
+    {
+      summary: 'save what a server offers, and find breaking changes in it',
+      load: async () => (await import('./contract.js')).contractCommand,
+    },
+  ],
+  [
+    'fuzz',
+    {
+      summary: 'call tools with inputs made from their schemas, and save what fails',
+      load: async () => (await import('./fuzz.js')).fuzzCommand,
     },
   ],
   [

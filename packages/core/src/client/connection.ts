@@ -53,6 +53,8 @@ export class Connection {
   readonly questions = new Map<string, Arrival>();
   readonly openedAt = performance.now();
   responder: Responder = answerPings;
+  /** Makes the text of each message that is sent. */
+  spell: (message: Json) => string = stringifyJson;
   /** Why nothing more can be sent or heard. */
   lost: Problem | undefined;
   /** Set when it still works for now, but a later case must not inherit it. */
@@ -120,7 +122,7 @@ export class Connection {
   }
 
   send(message: Json, options?: SendOptions): Sent {
-    return this.transmit(stringifyJson(message), message, options);
+    return this.transmit(this.spell(message), message, options);
   }
 
   sendRaw(bytes: string | Uint8Array, options?: SendOptions): Sent {

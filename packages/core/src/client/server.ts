@@ -123,7 +123,8 @@ export class Server {
     }
   }
 
-  private async launch(): Promise<ProcessTree> {
+  /** Starts a process and leaves its pipes to the caller. `stop` ends it. */
+  async launch(): Promise<ProcessTree> {
     const renewed = await this.target.renewal?.launch();
     this.current = { ...this.current, ...renewed };
     const { command = [], container, cwd, env, url, startTimeoutMs } = this.target;

@@ -1,0 +1,70 @@
+import { whyNotSaved } from '@mcp-assay/core';
+import { readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { jsonFlag, printAnswer } from '../explore/answer.js';
+import { drawResult } from '../explore/result.js';
+import { refuse, type Flags } from '../flags/flag.js';
+import {
+  looksLikeCommand,
+  oneServerFlags,
+  oneServerUsage,
+  refuseStray,
+} from '../flags/one-server.js';
+import { text } from '../flags/values.js';
+import type { Command } from './command.js';
+
+const callFlags = {
+  with: {
+    takes: 'JSON',
+    about: 'the arguments; @FILE reads them from a file, and - from stdin (default: {})',
+    read: (value: string, earlier: string | undefined): string =>
+      earlier === undefined
+        ? text(value)
+        : refuse('is given twice', 'put all arguments in one map'),
+  },
+  ...jsonFlag,
+} satisfies Flags;
+
+const looksLikeArguments = (word = ''): boolean => /^\s*\{|^\w+=/.test(word);
+
+export const callCommand: Command<typeof callFlags & typeof oneServerFlags> = {
+  usage: oneServerUsage('TOOL [--with JSON] [flags]'),
+  about: [
+    'Calls one tool and prints its result. The arguments are sent exactly as they are typed, ' +
+      "whether or not they fit the tool's schema. The exit code is 1 if the call fails.",
+  ],
+  flagGroups: { Call: callFlags, Server: oneServerFlags },
+  examples: [
+    { about: 'Try a tool', line: `call add --with '{"a": 2, "b": 3}' -- node server.js` },
+    {
+      about: 'Use the server in assay.yaml, and print JSON',
+      line: 'call search --with @query.json --json',
+    },
+  ],
+  startsCommand: (rest, operands) =>
+    operands.length > 0 && !looksLikeArguments(rest[0]) && looksLikeCommand(rest, operands),
+
+  async act(line) {
+    const [tool, stray] = line.operands;
+    if (!tool)
+      refuse('call needs the name of a tool', 'write it before --; mcp-assay list shows the names');
+    if (looksLikeArguments(stray))
+      refuse('the arguments need their flag', `write them as in --with '{"a": 1}'`);
+    refuseStray('call', stray);
+    return printAnswer(line, { call: tool, with: await typed(line.flags.with) }, drawResult);
+  },
+};
+
+async function typed(given: string | undefined): Promise<string | undefined> {
+  if (given !== '-' && !given?.startsWith('@')) return given;
+  try {
+    const bytes = given === '-' ? await buffer(process.stdin) : readFileSync(given.slice(1));
+    // Windows PowerShell writes UTF-16.
+    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const why = isMissing ? 'there is no such file' : whyNotSaved(error);
+    return refuse(`--with cannot read ${given === '-' ? 'stdin' : given.slice(1)}: ${why}`);
+  }
+}

@@ -1,0 +1,38 @@
+import type { JobOptions } from '@mcp-assay/core';
+import { refuse, type Flags } from './flag.js';
+import type { Line, StartsCommand } from './parse.js';
+import { reportFlags } from './report.js';
+import { targetFlags, targetOf } from './target.js';
+
+/** For the commands that work on one server and end in no report. */
+export const oneServerFlags = {
+  ...targetFlags,
+  server: { ...targetFlags.server, about: 'use this server of assay.yaml or --config' },
+  protocol: {
+    ...targetFlags.protocol,
+    about: 'speak this revision of MCP, such as 2025-11-25 (default: auto)',
+  },
+  verbose: reportFlags.verbose,
+} satisfies Flags;
+
+export const oneServerUsage = (own: string): string[] => [
+  `${own} [--] COMMAND [ARGS...]`,
+  `${own} --url URL`,
+  `${own} [--server NAME]`,
+];
+
+const isUrl = (word = ''): boolean => /^https?:\/\//i.test(word);
+
+/** With a later `--`, the word is as likely a second value that some flag does not take. */
+export const looksLikeCommand: StartsCommand = (rest) => !rest.includes('--') && !isUrl(rest[0]);
+
+export function refuseStray(command: string, stray: string | undefined): void {
+  if (stray === undefined) return;
+  if (isUrl(stray)) refuse('a URL needs its flag', 'write --url before it');
+  refuse(`${command} takes no argument ${stray}`, "put -- before the server's command");
+}
+
+export function oneServerOf({ flags, command }: Line<typeof oneServerFlags>): JobOptions {
+  const { server: servers, config, verbose: trace } = flags;
+  return { target: targetOf(flags, command), servers, config, trace };
+}

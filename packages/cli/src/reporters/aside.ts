@@ -1,0 +1,33 @@
+import { escapeText, type JobEvent, type WireEntry } from '@mcp-assay/core';
+import { EXIT } from '../system/exit.js';
+import { watchForInterruption } from '../system/interruption.js';
+import { stderr } from '../system/terminal.js';
+import { drawError } from './error.js';
+import { drawFinding } from './finding.js';
+import { drawWire } from './wire.js';
+
+/**
+ * Runs a job whose product is not a report, and gives the exit code. All that the job has to say
+ * goes to stderr, so that stdout holds that product alone.
+ */
+export async function followAside(
+  job: (signal: AbortSignal) => AsyncIterable<JobEvent>,
+  drawEntry = (entry: WireEntry): string => drawWire(entry, stderr.colours),
+): Promise<number> {
+  const { colours } = stderr;
+  const interruption = watchForInterruption();
+  let code: number | undefined;
+  for await (const event of job(interruption.signal)) {
+    if (event.type === 'wire') stderr.write(drawEntry(event.entry));
+    else if (event.type === 'note')
+      stderr.write(`${colours.cyan('note')} ${escapeText(event.message)}\n`);
+    else if (event.type === 'finding')
+      stderr.write(`${drawFinding(event.finding, colours, { severalRevisions: false })}\n`);
+    else if (event.type === 'error') {
+      for (const problem of event.problems) stderr.write(drawError(problem, colours));
+      // A server that fails on a request has been reached.
+      code ??= event.problems.some(({ sent }) => sent) ? EXIT.failed : EXIT[event.blame];
+    } else if (event.type === 'end') code ??= event.summary.ok ? EXIT.passed : EXIT.failed;
+  }
+  return interruption.exitCode ?? code ?? EXIT.crashed;
+}

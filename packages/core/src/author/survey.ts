@@ -1,0 +1,138 @@
+import type { Client } from '../client/client.js';
+import { readContent } from '../client/content.js';
+import { negotiate, Unsupported, type Wish } from '../client/negotiate.js';
+import { listAll } from '../client/pages.js';
+import { INTERRUPTED, type Server } from '../client/server.js';
+import type { ServerSpec } from '../config/servers.js';
+import { show } from '../diagnostic/describe.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Job } from '../job/job.js';
+import { valueAt, type Json } from '../json/value.js';
+import { CATALOGUES, type Catalogue } from '../protocol/features.js';
+import { describeError } from '../protocol/message.js';
+import { REVISIONS, type Revision } from '../protocol/revisions.js';
+import { pause } from '../time/wait.js';
+import { learnCredentials } from './credentials.js';
+import { planOf, type Answer, type Subject } from './subjects.js';
+import { visit } from './visit.js';
+
+/** Lets a clock that counts whole seconds move on between two answers. */
+const CLOCK_TICK_MS = 1100;
+/** Each costs a restart or a timeout. */
+const MAX_MISHAPS = 3;
+
+export interface Survey {
+  readonly subjects: readonly Subject[];
+  /** The one that a run settles on. */
+  readonly revision: Revision;
+  /** Folders and numbers that belonged to one start of the server. */
+  readonly folders: readonly string[];
+  readonly numbers: readonly number[];
+}
+
+/**
+ * Asks a fresh server everything, then one for each older revision, then another on the first
+ * revision. The later ones are asked in reverse, so that what depends on the order shows too.
+ */
+export async function survey(
+  spec: ServerSpec,
+  job: Job,
+  allowed: readonly string[],
+): Promise<Survey> {
+  const folders = new Set([job.folder]);
+  const numbers: number[] = [];
+  const meet = <T>(wish: Wish, work: (line: Line) => Promise<T>): Promise<T> =>
+    visit(spec, job, async (server, site) => {
+      const line = new Line(server, await open(server, wish), job);
+      folders.add(server.target.cwd);
+      numbers.push(...site.ports, line.client.connection.tree?.pid ?? 0);
+      return work(line);
+    });
+
+  const wish = spec.protocol === 'all' ? 'auto' : spec.protocol;
+  const { subjects, revision } = await meet(wish, async (line) => {
+    const lists: Subject[] = [];
+    for (const list of Object.keys(CATALOGUES) as Catalogue[]) {
+      const { method, capability } = CATALOGUES[list];
+      if (line.client.declares(capability) === undefined) continue;
+      const name = `lists its ${list === 'templates' ? 'resource templates' : list}`;
+      lists.push({ file: 'catalogue', name, step: { list }, method, list, answers: [] });
+    }
+    await line.askAll(lists);
+    const planned = planOf(lists, allowed, job);
+    await line.askAll(planned.uses);
+    return { subjects: [...planned.lists, ...planned.uses], revision: line.client.revision };
+  });
+  const due = performance.now() + CLOCK_TICK_MS;
+
+  const sound = subjects.filter(({ answers }) => answers[0] && 'value' in answers[0]);
+  const looks = sound.filter(({ writes }) => !writes).reverse();
+  for (const older of wish === 'auto' ? REVISIONS.filter((each) => each < revision) : []) {
+    // A server may well hang up on a revision that it does not speak.
+    await meet(older, (line) => line.askAll(looks)).catch((error: unknown) => {
+      if (!(error instanceof AssayError) || job.signal.aborted) throw error;
+    });
+  }
+  await pause(Math.max(0, due - performance.now()));
+  await meet(wish, (line) => line.askAll([...looks, ...sound.filter(({ writes }) => writes)]));
+  return { subjects, revision, folders: [...folders], numbers };
+}
+
+async function open(server: Server, wish: Wish): Promise<Client> {
+  const client = await negotiate(server, wish, { questions: [] });
+  if (client instanceof Unsupported) throw client.toError();
+  return client;
+}
+
+/** A client that comes back after a crash or a hang. */
+class Line {
+  client: Client;
+  readonly #server: Server;
+  readonly #job: Job;
+  #mishaps = 0;
+
+  constructor(server: Server, client: Client, job: Job) {
+    this.#server = server;
+    this.client = client;
+    this.#job = job;
+  }
+
+  async askAll(subjects: readonly Subject[]): Promise<void> {
+    const { revision } = this.client;
+    for (const subject of subjects.filter(({ skip }) => skip === undefined)) {
+      const before = this.#mishaps;
+      const answer =
+        before < MAX_MISHAPS
+          ? await this.#ask(subject)
+          : { trouble: `it was not tried after ${MAX_MISHAPS} crashes or timeouts` };
+      if (this.#job.signal.aborted) throw new AssayError('server', INTERRUPTED);
+      subject.answers.push({ revision, ...answer });
+      if (this.#mishaps === before) continue;
+      await this.#server.stop();
+      this.client = await open(this.#server, revision);
+    }
+  }
+
+  async #ask({ list, method, params }: Subject): Promise<Answer> {
+    const listing = list && (await listAll(this.client, list));
+    if (listing?.items) return { value: listing.items };
+    const { response, problem, script } =
+      listing?.last ?? (await this.client.request(method, params));
+    const { result = null, error } = response ?? {};
+    const { secrets } = this.#job;
+    const content = readContent(method, result);
+    learnCredentials([content.text, content.json ?? null, error ?? null], secrets);
+    if (script.unanswered)
+      return { trouble: `it asks for ${show(script.unanswered.method ?? null)}: add an answer` };
+    if (problem) this.#mishaps++;
+    const failure = problem ?? listing?.problem;
+    if (failure) return { trouble: failure.message };
+    if (error !== undefined) return { trouble: `it got ${describeError(error)}`, error };
+    if (valueAt(result, 'isError'))
+      return { trouble: `it reported the error ${show(content.text)}` };
+    return isComplete(result) ? { value: result } : { trouble: 'its result is not complete' };
+  }
+}
+
+const isComplete = (result: Json): boolean =>
+  (valueAt(result, 'resultType') ?? 'complete') === 'complete';
