@@ -49,6 +49,17 @@ jobs:
       - run: npm run test:playwright
       - run: npm run test:install
 
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          args: examples/stories -- node examples/notes-node/server.js
+
   containers:
     runs-on: ubuntu-latest
     timeout-minutes: 15
