@@ -37,6 +37,8 @@ export class Exam {
   readonly ruleId: string;
   private readonly own: Connection[] = [];
   private needsReset = false;
+  /** The latest request, as long as only a check that the server still works has followed it. */
+  private latest: { readonly exchange: readonly WireEntry[]; readonly mark: number } | undefined;
 
   constructor(examinee: Examinee, ruleId: string) {
     this.examinee = examinee;
@@ -104,6 +106,7 @@ export class Exam {
         { exchange, subject: typeof subject === 'string' ? subject : method },
       );
     }
+    this.latest = { exchange, mark: examinee.evidence.mark() };
     // A response with both has been reported as a broken frame; as a rule its error is null.
     const error = response?.result === undefined ? response?.error : (response.error ?? undefined);
     return { ...reply, result: response?.result, error, exchange };
@@ -136,11 +139,10 @@ export class Exam {
   }
 
   report(report: Report): void {
-    const { casebook } = this.examinee.parts;
-    casebook.add(this.ruleId, this.revision, {
-      exchange: this.examinee.evidence.latest(),
-      ...report,
-    });
+    const { parts, evidence } = this.examinee;
+    const exchange =
+      this.latest?.mark === evidence.mark() ? this.latest.exchange : evidence.latest();
+    parts.casebook.add(this.ruleId, this.revision, { exchange, ...report });
   }
 
   /** Reports, and ends the rule. */

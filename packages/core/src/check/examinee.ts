@@ -7,7 +7,7 @@ import type { Finding } from '../diagnostic/finding.js';
 import type { Job } from '../job/job.js';
 import { isObject, type Json, type JsonObject } from '../json/value.js';
 import { LATEST_LEGACY, type Revision } from '../protocol/revisions.js';
-import type { Casebook } from './casebook.js';
+import type { Casebook, Report } from './casebook.js';
 import { Evidence } from './evidence.js';
 import { Journal } from './journal.js';
 import { requirementsFor } from './requirements/table.js';
@@ -53,6 +53,8 @@ export class Examinee {
   /** The latest response to `initialize`. */
   greeting: JsonObject | undefined;
   private lastFrame = '';
+  /** What the wire watch saw during the first contact, before the revision was known. */
+  private early: Map<string, [ruleId: string, report: Report]> | undefined;
   private main: Client | undefined;
   /** Set if the server named a version that is no revision, and so cannot be asked for by name. */
   private isUnpublished = false;
@@ -94,11 +96,18 @@ export class Examinee {
 
   /** The first contact, which settles the revision. */
   async open(): Promise<Client | Unsupported> {
-    const client = await negotiate(this.server, this.server.target.protocol, { questions: [] });
-    if (client instanceof Unsupported) return client;
-    this.revision = client.revision;
-    this.isUnpublished = !client.isModern && client.greeting.protocolVersion !== client.revision;
-    return (this.main = client);
+    const early = (this.early = new Map<string, [string, Report]>());
+    try {
+      const client = await negotiate(this.server, this.server.target.protocol, { questions: [] });
+      if (client instanceof Unsupported) return client;
+      this.revision = client.revision;
+      this.isUnpublished = !client.isModern && client.greeting.protocolVersion !== client.revision;
+      return (this.main = client);
+    } finally {
+      this.early = undefined;
+      for (const [ruleId, report] of early.values())
+        this.parts.casebook.add(ruleId, this.revision, report);
+    }
   }
 
   async client(): Promise<Client> {
@@ -148,7 +157,9 @@ export class Examinee {
       hint: fault.hint,
       exchange,
     };
-    this.parts.casebook.add(ruleId, this.revision, report);
+    const key = `${ruleId} ${cause} ${subject}`;
+    if (!this.early) this.parts.casebook.add(ruleId, this.revision, report);
+    else if (!this.early.has(key)) this.early.set(key, [ruleId, report]);
   }
 }
 
