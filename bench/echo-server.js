@@ -7,6 +7,19 @@ const results = {
     capabilities: { tools: {} },
     serverInfo: { name: 'echo', version: '1.0.0' },
   }),
+  'tools/list': () => ({
+    tools: [
+      {
+        name: 'echo',
+        annotations: { readOnlyHint: true },
+        inputSchema: {
+          type: 'object',
+          properties: { message: { type: 'string' } },
+          required: ['message'],
+        },
+      },
+    ],
+  }),
   'tools/call': (params) => ({ content: [{ type: 'text', text: params.arguments.message }] }),
 };
 

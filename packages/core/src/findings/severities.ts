@@ -2,7 +2,10 @@ import type { Finding, Severity } from '../diagnostic/finding.js';
 import { AssayError } from '../diagnostic/problem.js';
 import { Complaints } from '../yaml/complaints.js';
 import type { YamlDocument } from '../yaml/document.js';
-import { namesRule, unknownRule } from './rule-names.js';
+import { groupOf, namesRule, unknownRule } from './rule-names.js';
+
+/** The groups of rules that belong to the job of that name. All others are those of `check`. */
+const JOB_GROUPS = ['fuzz', 'contract'];
 
 /** The `rules` of an `assay.yaml`. */
 export interface RuleSettings {
@@ -31,10 +34,12 @@ export class Severities {
     return severity === 'off' ? undefined : { ...finding, severity };
   }
 
-  async refuseUnknown(ids: readonly string[]): Promise<void> {
+  /** One file serves every job, so each refuses only among its own rules. */
+  async refuseUnknown(ids: readonly string[], job = 'check'): Promise<void> {
     if (!this.settings) return;
     const complaints = new Complaints();
     for (const word of Object.keys(this.settings.levels)) {
+      if ((JOB_GROUPS.find((group) => group === groupOf(word)) ?? 'check') !== job) continue;
       const problem = unknownRule(word, ids);
       if (problem) complaints.add(this.settings.document, ['rules', word], problem, 'key');
     }

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../json/text.js';
 import { isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
 import { Drafter } from './drafter.js';
 import { compileSchema } from './validator.js';
@@ -17,12 +18,14 @@ export function judgeOf(schema: JsonObject): Judge | undefined {
 }
 
 function compileJudge(schema: JsonObject): Judge | undefined {
-  let compiled = compileSchema(schema, { formats: true });
+  // Formats cost every validation a deadline.
+  const formats = stringifyJson(schema).includes('"format"');
+  let compiled = compileSchema(schema, { formats });
   if (!compiled.ok && compiled.reason !== 'too-large') {
     // Schemas in older dialects, named or not, mostly read as draft-07.
     const unnamed = { ...schema };
     delete unnamed.$schema;
-    compiled = compileSchema(unnamed, { formats: true, defaultDialect: 'draft-07' });
+    compiled = compileSchema(unnamed, { formats, defaultDialect: 'draft-07' });
   }
   if (!compiled.ok) return undefined;
   const { validate } = compiled;

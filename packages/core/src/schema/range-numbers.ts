@@ -10,10 +10,16 @@ const RESERVED = new Map([
   ['pid', INT32 - 1],
 ]);
 
+const reservedFor = (name: string): number | undefined =>
+  RESERVED.get(wordsOf(name).replace(/^.* |s$/g, ''));
+
+/** Whether another number at `name` could be somebody's port or process. */
+export const namesSomething = (name: string): boolean => reservedFor(name) !== undefined;
+
 export function numberRange(schema: JsonObject, name: string, isInteger: boolean): Range {
   const low = numberAt(schema, 'minimum') ?? numberAt(schema, 'exclusiveMinimum');
   const high = numberAt(schema, 'maximum') ?? numberAt(schema, 'exclusiveMaximum');
-  const fixed = briefTime(schema, name) ?? RESERVED.get(wordsOf(name).split(' ').at(-1) ?? '');
+  const fixed = briefTime(schema, name) ?? reservedFor(name);
   if (fixed !== undefined) return among(Math.min(Math.max(fixed, low ?? fixed), high ?? fixed));
 
   const plain = numberFor(schema, isInteger, 0);

@@ -4,7 +4,8 @@ import type { JsonObject } from '../../src/json/value.js';
 import { arbitraryOf } from '../../src/schema/arbitrary.js';
 import { compileSchema } from '../../src/schema/validator.js';
 
-const sample = (schema: JsonObject) => fc.sample(arbitraryOf(schema, '/box')!, { seed: 1, numRuns: 100 });
+const sample = (schema: JsonObject) =>
+  fc.sample(arbitraryOf(schema, '/box')!, { seed: 1, numRuns: 100 });
 
 test.each<[string, JsonObject]>([
   ['bounds', { type: 'number', exclusiveMinimum: 0, maximum: 50, multipleOf: 0.5 }],
@@ -12,7 +13,13 @@ test.each<[string, JsonObject]>([
   ['a format', { type: 'string', format: 'date' }],
   ['a union', { oneOf: [{ type: 'integer' }, { type: ['string', 'null'], maxLength: 3 }] }],
   ['a set', { type: 'array', items: { type: 'integer' }, minItems: 3, uniqueItems: true }],
-  ['a draft-07 tuple', { $schema: 'http://json-schema.org/draft-07/schema#', items: [{ type: 'integer' }, { type: 'boolean' }] }],
+  [
+    'a draft-07 tuple',
+    {
+      $schema: 'http://json-schema.org/draft-07/schema#',
+      items: [{ type: 'integer' }, { type: 'boolean' }],
+    },
+  ],
   ['recursion', { type: 'object', properties: { kids: { type: 'array', items: { $ref: '#' } } } }],
 ])('varied values fit %s', (_, schema) => {
   const compiled = compileSchema(schema, { formats: true });

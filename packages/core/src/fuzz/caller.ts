@@ -1,0 +1,100 @@
+import type { Client } from '../client/client.js';
+import { Unsupported, negotiate } from '../client/negotiate.js';
+import { listAll } from '../client/pages.js';
+import { INTERRUPTED, Server } from '../client/server.js';
+import type { Target } from '../client/target.js';
+import type { Trace } from '../client/wire.js';
+import type { Finding } from '../diagnostic/finding.js';
+import { AssayError } from '../diagnostic/problem.js';
+import { isNamed, type Named } from '../job/harmless.js';
+import type { Job } from '../job/job.js';
+import { isObject } from '../json/value.js';
+import { describeError } from '../protocol/message.js';
+import { failureOf, hasSucceeded, type Failure } from './failure.js';
+import type { Input } from './inputs.js';
+
+const MAX_FAULTS = 100;
+/** A server that hangs will not end politely either. */
+const HASTY_STOP_MS = 100;
+
+export interface Outcome {
+  readonly failure?: Failure;
+  readonly answered: boolean;
+  readonly succeeded: boolean;
+  /** Why there is no answer. */
+  readonly obstacle?: string;
+}
+
+/** Calls the tools of one server, and starts it again after a crash or a hang. */
+export class Caller {
+  readonly server: Server;
+  private readonly job: Job;
+  private client: Client | undefined;
+  /** Set while a call is under way. */
+  private faults: Finding[] | undefined;
+
+  constructor(job: Job, target: Target, trace: Trace | undefined) {
+    this.job = job;
+    this.server = new Server(target, {
+      signal: job.signal,
+      trace,
+      fault: (fault, cause) => {
+        const isJudged = fault.severity === 'error' || fault.code === 'tools/output-schema';
+        if (!this.faults || !isJudged) job.find(fault, cause);
+        else if (this.faults.length < MAX_FAULTS) this.faults.push(fault);
+      },
+    });
+  }
+
+  async connect(): Promise<Client> {
+    if (this.job.signal.aborted) throw new AssayError('server', INTERRUPTED);
+    if (this.client) return this.client;
+    const client = await negotiate(this.server, this.server.target.protocol, { questions: [] });
+    if (client instanceof Unsupported) throw client.toError();
+    return (this.client = client);
+  }
+
+  async tools(): Promise<Named[]> {
+    const client = await this.connect();
+    if (client.declares('tools') === undefined) return [];
+    const { items, last, problem = last.problem } = await listAll(client, 'tools');
+    if (items) return items.filter(isObject).filter(isNamed);
+    const message = `tools/list failed with ${describeError(last.response?.error ?? null)}`;
+    throw new AssayError('server', problem ?? { code: 'invalid-list', message });
+  }
+
+  /** With `linger`, one more request follows, so that what comes just after the reply counts too. */
+  async call(
+    name: string,
+    input: Input,
+    { timeoutMs, linger }: { timeoutMs?: number; linger?: boolean } = {},
+  ): Promise<Outcome> {
+    const client = await this.connect();
+    // The watch knows an outputSchema only from a list, and forgets it when the list changes.
+    if (!this.server.shapes.tool(name)) await listAll(client, 'tools');
+    const faults: Finding[] = (this.faults = []);
+    let result = await client.request('tools/call', { name, arguments: input.args }, { timeoutMs });
+    if (linger && result.response) {
+      const { problem } = await client.request('tools/list', undefined, { timeoutMs });
+      result = { ...result, problem };
+    }
+    await this.server.shapes.settled;
+    const failure = failureOf(name, input, result, faults);
+    if (result.problem || client.connection.spoilt) await this.restart();
+    this.faults = undefined;
+    if (this.job.signal.aborted) throw new AssayError('server', INTERRUPTED);
+    const { response, problem } = result;
+    return {
+      failure,
+      answered: response !== undefined,
+      succeeded: hasSucceeded(result),
+      obstacle: problem?.message,
+    };
+  }
+
+  /** The next call meets a new process, or a new connection to a server that is not ours. */
+  async restart(): Promise<void> {
+    this.client = undefined;
+    await this.server.stop(HASTY_STOP_MS);
+  }
+}

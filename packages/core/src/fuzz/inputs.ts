@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { describe } from '../diagnostic/describe.js';
+import { stringifyJson } from '../json/text.js';
+import { formatPath, isObject, type Json, type JsonObject } from '../json/value.js';
+import { arbitraryOf } from '../schema/arbitrary.js';
+import { judgeOf } from '../schema/example.js';
+import { Ranges } from '../schema/ranges.js';
+import { compileSchema } from '../schema/validator.js';
+
+const BATCH = 100;
+
+export interface Input {
+  readonly args: JsonObject;
+  /** The one constraint that it breaks; absent if it is valid. */
+  readonly breaks?: string;
+}
+
+export interface Inputs {
+  /** The boundaries, then `runs` random inputs, then the invalid ones. */
+  all(seed: number, runs: number): Iterable<Input>;
+  /** Absent unless the validator finds it valid, or wrong in exactly one way. */
+  classify(args: Json): Input | undefined;
+}
+
+/** The inputs for a tool, or why there are none. Paths lead into `folder`. */
+export function inputsFor(given: Json | undefined, folder: string | undefined): Inputs | string {
+  if (!isObject(given)) return `its inputSchema is ${describe(given)}`;
+  const schema = { type: 'object', ...given };
+  const compiled = compileSchema(schema);
+  if (!compiled.ok) return `its inputSchema cannot be used: ${compiled.message}`;
+  const random = arbitraryOf(schema, folder);
+  const fits = judgeOf(schema);
+  if (!random || !fits) return 'found no harmless arguments that fit its inputSchema';
+
+  const classify = (args: Json): Input | undefined => {
+    if (!isObject(args)) return undefined;
+    // A format only annotates, so a value that breaks nothing else is neither valid nor invalid.
+    const [fault, another] = compiled.validate(args);
+    if (!fault) return fits(args) ? { args } : undefined;
+    if (another || fault.undecided) return undefined;
+    return { args, breaks: `${formatPath(['arguments', ...fault.path])}: ${fault.message}` };
+  };
+  return {
+    classify,
+    *all(seed, runs) {
+      const drafts = new Ranges(schema, folder).whole()?.edges() ?? [];
+      const distinct = new Map(drafts.map((draft) => [stringifyJson(draft), draft]));
+      const edges = [...distinct.values()].flatMap((draft) => classify(draft) ?? []);
+      yield* edges.filter(({ breaks }) => breaks === undefined);
+      const takesNothing =
+        distinct.size <= 2 && !('properties' in given && stringifyJson(given.properties) !== '{}');
+      for (let made = 0; made < (takesNothing ? 1 : runs); made += BATCH) {
+        const numRuns = takesNothing ? 1 : Math.min(BATCH, runs - made);
+        for (const args of fc.sample(random, { seed: (seed + made * 7919) | 0, numRuns }))
+          if (isObject(args)) yield { args };
+      }
+      yield* edges.filter(({ breaks }) => breaks !== undefined);
+    },
+  };
+}

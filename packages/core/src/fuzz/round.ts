@@ -1,0 +1,148 @@
+import type { ServerSpec } from '../config/servers.js';
+import { Site } from '../config/site.js';
+import { count } from '../diagnostic/describe.js';
+import type { Finding } from '../diagnostic/finding.js';
+import { harmlessTools, namesOf, type Named } from '../job/harmless.js';
+import type { Job } from '../job/job.js';
+import { summarise } from '../protocol/message.js';
+import type { Revision } from '../protocol/revisions.js';
+import { Caller } from './caller.js';
+import { Campaign, type Found } from './campaign.js';
+import { inputsFor } from './inputs.js';
+import { RULES, type RuleId } from './rules.js';
+import { saveStory } from './story.js';
+
+interface Terms {
+  readonly seed: number;
+  readonly runs: number;
+  readonly out?: string;
+  readonly call: readonly string[];
+  /** Its name in the report, where there are several. */
+  readonly server?: string;
+  readonly protocol: Revision | 'auto';
+}
+
+/** The fuzzing of one server on one revision. */
+export class Round {
+  readonly findings: Finding[] = [];
+  /** How many tools answered at all. */
+  fuzzed = 0;
+  private readonly job: Job;
+  private readonly spec: ServerSpec;
+  private readonly terms: Terms;
+  private revision = '';
+  private sandbox = '';
+  private calls = 0;
+  private readonly refusing: Named[] = [];
+
+  constructor(job: Job, spec: ServerSpec, terms: Terms) {
+    this.job = job;
+    this.spec = spec;
+    this.terms = terms;
+  }
+
+  async run(): Promise<void> {
+    const { job, spec } = this;
+    const { protocol, call, seed } = this.terms;
+    // Generated paths need somewhere to lead, even if the server has no sandbox of its own.
+    const site = await Site.open({ ...spec, protocol }, job, { sandbox: true });
+    const isOwn = Boolean(spec.settings.sandbox);
+    this.sandbox = site.sandbox?.path ?? '';
+    const caller = new Caller(job, site.target, isOwn || job.trace ? site.trace : undefined);
+    try {
+      this.revision = (await caller.connect()).revision;
+      const tools = harmlessTools(await caller.tools(), call, this.note);
+      for (const tool of tools) await this.fuzz(caller, tool);
+      if (this.refusing.length > 0)
+        this.note(
+          `every valid input was refused by ${namesOf(this.refusing)}, so little of that code was reached`,
+        );
+      if (this.fuzzed === 0 && !this.hasError()) return;
+      this.note(
+        `made ${count(this.calls, 'call')} to ${count(tools.length, 'tool')} with seed ${seed}`,
+      );
+      this.rule(tools);
+    } finally {
+      await caller.server.dispose();
+      await site.close({ failed: isOwn && this.hasError() && !job.signal.aborted });
+    }
+  }
+
+  private readonly note = (message: string): void => this.job.emit({ type: 'note', message });
+
+  private hasError(): boolean {
+    return this.job
+      .weigh(this.findings, this.spec.name)
+      .some((it) => it.severity === 'error' && !it.accepted);
+  }
+
+  private async fuzz(caller: Caller, tool: Named): Promise<void> {
+    const { name } = tool;
+    this.job.emit({ type: 'rule-start', id: this.job.secrets.redact(`fuzz ${name}`) });
+    const inputs = inputsFor(tool.inputSchema, this.sandbox);
+    if (typeof inputs === 'string')
+      return this.add('fuzz/untested', name, {
+        cause: name,
+        message: `${name} was not fuzzed: ${inputs}`,
+      });
+    const campaign = new Campaign(caller, name, inputs);
+    try {
+      await campaign.run(this.terms.seed, this.terms.runs);
+    } finally {
+      for (const found of campaign.found) this.report(tool, found);
+    }
+    const { calls, answered, succeeded, cutShort, found } = campaign;
+    this.calls += calls;
+    if (answered > 0) this.fuzzed++;
+    if (answered > 0 && succeeded === 0) this.refusing.push(tool);
+    if (cutShort === undefined && answered > 0) return;
+    const message = `stopped fuzzing ${name}: ${cutShort ?? 'no call got an answer'}`;
+    if (found.some(({ rule }) => rule === 'fuzz/crash' || rule === 'fuzz/hang')) this.note(message);
+    else this.add('fuzz/untested', name, { cause: name, message });
+  }
+
+  private report(tool: Named, found: Found): void {
+    const { job, sandbox } = this;
+    const { rule, cause, message, path, stderr, input, confirmed } = found;
+    const { out } = this.terms;
+    if (job.severities.of(rule) === 'off') return;
+    const params = { name: tool.name, arguments: input.args };
+    const sent = summarise({ method: 'tools/call', params });
+    const protocol = this.spec.protocol === 'all' ? this.revision : undefined;
+    const hint = !confirmed
+      ? 'it was not seen again with this input alone, so there is no story: earlier calls may play a part'
+      : out === undefined
+        ? undefined
+        : `saved as ${saveStory(job, tool, found, { out, sandbox, protocol })}`;
+    this.add(rule, tool.name, { cause, message, path, stderr, sent, hint });
+  }
+
+  private add(code: RuleId, tool: string, details: Omit<Finding, 'code' | 'severity'>): void {
+    const { severity } = RULES[code];
+    const { server } = this.terms;
+    this.findings.push({
+      ...details,
+      code,
+      severity,
+      server,
+      subjects: [tool],
+      revisions: [this.revision],
+    });
+  }
+
+  private rule(tools: readonly Named[]): void {
+    const { job, revision } = this;
+    const hasOutput = revision >= '2025-06-18' && tools.some(({ outputSchema }) => outputSchema);
+    for (const [id, { about }] of Object.entries(RULES)) {
+      const reason =
+        job.severities.of(id) === 'off'
+          ? 'turned off in the config'
+          : id === 'fuzz/output-schema' && !hasOutput
+            ? 'no tool that was called has an outputSchema'
+            : undefined;
+      const verdict = this.findings.some(({ code }) => code === id) ? 'failed' : 'passed';
+      const status = reason === undefined ? verdict : 'skipped';
+      job.rule({ id, about, status, reason, server: this.terms.server, revision }, this.spec.name);
+    }
+  }
+}
