@@ -1,5 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const STORE = fileURLToPath(new URL('../node_modules/.pnpm', import.meta.url));
+const LIBRARY = /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/;
+const ORIGIN = /^\/\/#region \S*\/\.pnpm\/(@?[^@/]+)@([^_/]+)/gm;
 
 /** An esbuild plugin that writes the licence of every library in the bundle beside it. */
 export const bundledLicences = {
@@ -23,8 +28,26 @@ export const bundledLicences = {
 
 function libraryFolders(metafile) {
   const bundled = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
-  const folders = bundled.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
-  return [...new Set(folders.filter(Boolean))];
+  const files = [...new Set(bundled)].map((path) => LIBRARY.exec(path)).filter(Boolean);
+  const names = new Set(files.map(([, name]) => name));
+  const inlined = files
+    .flatMap(({ input }) => inlinedIn(input))
+    .filter(({ name }) => !names.has(name));
+  return [...new Set([...files.map(([folder]) => folder), ...inlined.map(installedCopy)])];
+}
+
+/** A library may itself be a bundle, which names the origin of each part in a comment. */
+function inlinedIn(file) {
+  const origins = [...readFileSync(file, 'utf8').matchAll(ORIGIN)];
+  return origins.map(([, name, version]) => ({ name: name.replace('+', '/'), version, file }));
+}
+
+/** Such a bundle ships no licence of its parts, so the text comes from the part's own package. */
+function installedCopy({ name, version, file }) {
+  const id = `${name.replace('/', '+')}@${version}`;
+  const entry = readdirSync(STORE).find((each) => each === id || each.startsWith(`${id}_`));
+  if (entry) return join(STORE, entry, 'node_modules', name);
+  throw new Error(`${file} inlines ${name} ${version}: install that, for its licence text`);
 }
 
 function notice(folder) {
