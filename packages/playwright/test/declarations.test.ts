@@ -132,3 +132,29 @@ test('a server that cannot be checked fails one rule, again on its retry', async
     { status: 'failed', attempts: 2, errors: [expect.stringContaining('command not found')] },
   ]);
 });
+
+test('declarations take isolate, strict, and a server with protocol all', async () => {
+  const count = (n) =>
+    `case: count ${n}\ncall: echo\nwith: { do: [{ count: n }] }\nexpect: { text: '${n}' }\n`;
+  const run = await playwright(
+    project({
+      'playwright.config.js': `export default { timeout: 90_000 };`,
+      'count_test.yaml': `${count(1)}---\n${count(2)}`,
+      'options.spec.js': `import { test, testRules, testStories } from '@mcp-assay/playwright';
+        test.describe(() => {
+          test.use({ mcpServer: { command: ['node', ${JSON.stringify(scripted)}], timeout: '30s' } });
+          testStories('.', { isolate: 'file' });
+        });
+        test.describe(() => {
+          const command = ['node', ${JSON.stringify(faulty)}, '--fault', 'unknown-tool-is-a-tool-error'];
+          test.use({ mcpServer: { command, protocol: 'all', timeout: '30s' } });
+          testRules({ rules: ['tools/unknown-tool'], strict: true });
+        });`,
+    }),
+  );
+  expect(run.all).toHaveLength(3);
+  expect(run.tests['count 2'].status).toBe('passed');
+  expect(run.all.filter(({ status }) => status !== 'passed')).toMatchObject([
+    { errors: [expect.stringMatching(/tools\/unknown-tool[^]*2024-11-05.*2025-11-25/)] },
+  ]);
+});

@@ -17,7 +17,10 @@ beforeAll(async () => {
     'failures.spec.js': readFileSync(new URL('specs/failures.cjs', import.meta.url), 'utf8'),
   });
   const args = hasSignals ? [] : ['--grep-invert', 'interrupted|killed'];
-  const { child, done } = startPlaywright(cwd, args, { HIDDEN });
+  const { child, done } = startPlaywright(cwd, args, {
+    HIDDEN,
+    ASSAY_CONTAINER_ENGINE: join(cwd, 'absent'),
+  });
   const watch = setInterval(() => {
     if (!existsSync(join(cwd, 'waiting'))) return;
     clearInterval(watch);
@@ -32,6 +35,7 @@ test('the package works in a CommonJS project', () => {
 
 test.for([
   ['no server', /mcpServer is not set\n +hint +add use:/],
+  ['no container engine', /no container engine can run notes:latest.*not installed.*\n +hint /],
   ['dies at start', /the server exited with code 3[^]*stderr +\| no database/],
   ['dies mid-test', /the server exited with code 7[^]*\| bad key \[redacted][^]*failures.spec.js/],
   ['dies unnoticed', /the server exited with code 5/],

@@ -13,6 +13,8 @@ test.describe(() => {
   test('no server', ({ client }) => client.ping());
 });
 
+test('no container engine', ({ startClient }) => startClient({ image: 'notes:latest' }));
+
 test('dies at start', async ({ startClient }) => {
   await startClient({ args: ['--start', '[{"log":"no database"},{"exit":3}]'] });
 });
