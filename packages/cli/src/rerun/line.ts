@@ -21,6 +21,18 @@ export function rerunLines(
   };
 }
 
+/** The same for a finding of `fuzz`. */
+export function refuzzLines(
+  seed: number,
+  flags: Line['repeated'],
+  command: readonly string[],
+  secrets: KnownSecrets,
+): (finding: Finding) => string | undefined {
+  const line = commandLines(command, secrets);
+  return ({ server, revisions }) =>
+    revisions && line(['fuzz', '--seed', String(seed)], flagsFor({ server }, flags));
+}
+
 /** The same for a finding of `check`. */
 export function recheckLines(
   flags: Line['repeated'],

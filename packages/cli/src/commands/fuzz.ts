@@ -1,0 +1,87 @@
+import { fuzz, type JobEvent } from '@mcp-assay/core';
+import { randomInt } from 'node:crypto';
+import { baselineFlags, baselineOf } from '../flags/baseline.js';
+import { refuse, type Flags } from '../flags/flag.js';
+import { reportFlags } from '../flags/report.js';
+import { targetFlags, targetOf } from '../flags/target.js';
+import { amount, names, text } from '../flags/values.js';
+import { report } from '../reporters/report.js';
+import { refuzzLines } from '../rerun/line.js';
+import type { Command } from './command.js';
+
+const MAX_SEED = 2 ** 31 - 1;
+
+const inputFlags = {
+  seed: {
+    takes: 'N',
+    about: 'make the same inputs as an earlier run; random by default',
+    read: (value: string): number => (value === '0' ? 0 : amount(MAX_SEED)(value)),
+  },
+  runs: {
+    takes: 'N',
+    about: 'random inputs for each tool, besides its boundaries; 100 by default',
+    rerun: true,
+    read: amount(10_000_000),
+  },
+  out: {
+    takes: 'DIR',
+    about: 'save failures as stories here; fuzz-failures by default',
+    read: text,
+  },
+  call: {
+    takes: 'TOOL',
+    about: "also call this tool, though it is not marked as read-only; '*' is all; may be repeated",
+    rerun: true,
+    read: names,
+  },
+  ...baselineFlags,
+} satisfies Flags;
+
+export const fuzzCommand: Command<typeof inputFlags & typeof targetFlags & typeof reportFlags> = {
+  usage: ['[flags] [--] COMMAND [ARGS...]', '[flags] --url URL', '[flags] [--server NAME]...'],
+  about: [
+    'Calls each tool with inputs made from its `inputSchema`: boundaries, random valid inputs, ' +
+      'and inputs that break one constraint. Each failure is shrunk and saved as a story.',
+    'It calls only the tools that are marked `readOnlyHint: true` or named with `--call`.',
+  ],
+  flagGroups: { Inputs: inputFlags, Server: targetFlags, Report: reportFlags },
+  examples: [
+    { about: 'Fuzz the read-only tools of a server on stdio', line: 'fuzz -- node server.js' },
+    {
+      about: 'Fuzz every tool for longer, with the same inputs each time',
+      line: "fuzz --call '*' --runs 1000 --seed 1 -- node server.js",
+    },
+  ],
+  startsCommand: (rest) => !rest.includes('--') && !/^https?:\/\//i.test(rest[0] ?? ''),
+
+  act({ flags, operands: [stray], command, repeated }) {
+    if (stray !== undefined) {
+      if (/^https?:\/\//i.test(stray)) refuse('a URL needs its flag', 'write --url before it');
+      refuse(`fuzz takes no argument ${stray}`, "put -- before the server's command");
+    }
+    const { seed = randomInt(1, MAX_SEED), runs, out = 'fuzz-failures', call } = flags;
+    const baseline = baselineOf(flags);
+    const secrets = new Map<string, string>();
+    const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
+      fuzz({
+        target: targetOf(flags, command),
+        servers: flags.server,
+        config: flags.config,
+        onSecret: (value, name) => secrets.set(value, secrets.get(value) ?? name),
+        seed,
+        runs,
+        out,
+        call,
+        baseline,
+        strict: flags.strict,
+        trace: flags.verbose,
+        signal,
+      });
+    return report(job, {
+      choices: flags.reporter,
+      verbose: flags.verbose,
+      examining: true,
+      recheck: refuzzLines(seed, repeated, command, secrets),
+    });
+  },
+};
