@@ -1,5 +1,6 @@
 import { test as mcpTest } from './fixtures/test.js';
 import { checkFixtures, type CheckFixtures } from './matchers/check-fixture.js';
+import { contractFixtures, type ContractFixtures } from './matchers/contract-fixture.js';
 import { webServerFixtures, type WebServerFixtures } from './web-server/fixtures.js';
 
 export type { ServerDescription } from '@mcp-assay/core';
@@ -10,6 +11,7 @@ export type { Mcp, McpStartOptions } from './fixtures/mcp.js';
 export type { ServerHandle, StartOptions } from './fixtures/running.js';
 export type { McpFixtures, McpOptions } from './fixtures/test.js';
 export type { CheckReport } from './matchers/check-fixture.js';
+export type { ContractReport } from './matchers/contract-fixture.js';
 export type { ExpectedResponse } from './matchers/response.js';
 export { expect } from './matchers/table.js';
 export type { WebRequest } from './web-server/request.js';
@@ -17,4 +19,5 @@ export type { HttpsWebServer, RouteHandler, WebServer } from './web-server/web-s
 
 export const test = mcpTest
   .extend<CheckFixtures>(checkFixtures)
+  .extend<ContractFixtures>(contractFixtures)
   .extend<WebServerFixtures>(webServerFixtures);

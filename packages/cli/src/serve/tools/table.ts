@@ -1,5 +1,6 @@
 import { callTool } from './call.js';
 import { checkTool } from './check.js';
+import { contractTool } from './contract.js';
 import { listTool } from './list.js';
 import { runTool } from './run.js';
 import type { Tool } from './tool.js';
@@ -9,4 +10,5 @@ export const TOOLS: readonly ((confined: boolean) => Tool)[] = [
   runTool,
   listTool,
   callTool,
+  contractTool,
 ];

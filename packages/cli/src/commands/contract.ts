@@ -1,0 +1,70 @@
+import { contract, suggest, type JobEvent } from '@mcp-assay/core';
+import { baselineFlags, baselineOf } from '../flags/baseline.js';
+import { refuse } from '../flags/flag.js';
+import { reportFlags } from '../flags/report.js';
+import { targetFlags, targetOf } from '../flags/target.js';
+import { report } from '../reporters/report.js';
+import type { Command } from './command.js';
+
+const isUrl = (word = ''): boolean => /^https?:\/\//i.test(word);
+
+export const contractCommand: Command<
+  typeof baselineFlags & typeof targetFlags & typeof reportFlags
+> = {
+  usage: [
+    'save|diff FILE [flags] [--] COMMAND [ARGS...]',
+    'save|diff FILE [flags] [--url URL | --server NAME]',
+    'diff OLD.json NEW.json [flags]',
+  ],
+  about: [
+    '`save` writes what a server offers into a sorted file, for review in git. `diff` compares ' +
+      'that file with the server, or with a later file. No tool is called.',
+    'A change that breaks an existing client is an error, and one that cannot be decided is a ' +
+      'warning. Safe changes and changed descriptions are notes.',
+  ],
+  flagGroups: { Findings: baselineFlags, Server: targetFlags, Report: reportFlags },
+  examples: [
+    { about: 'Save what a server offers', line: 'contract save contract.json -- node server.js' },
+    { about: 'Find breaking changes', line: 'contract diff contract.json -- node server.js' },
+    {
+      about: 'Compare two files, for a pull request',
+      line: 'contract diff old.json new.json --reporter markdown=changes.md',
+    },
+  ],
+  startsCommand: (rest, operands) =>
+    operands.length === 2 &&
+    !rest.includes('--') &&
+    !isUrl(rest[0]) &&
+    !/\.json$/i.test(rest[0] ?? ''),
+
+  act({ flags, operands, command }) {
+    const [action, file, newFile, stray] = operands;
+    if (action === undefined) refuse('contract needs save or diff', 'write contract save FILE');
+    if (action !== 'save' && action !== 'diff')
+      refuse(`contract cannot ${action}`, suggest(action, ['save', 'diff'], 'actions'));
+    if (operands.some(isUrl)) refuse('a URL needs its flag', 'write --url before it');
+    if (!file) refuse(`contract ${action} needs a file`, `write contract ${action} contract.json`);
+    if (stray !== undefined)
+      refuse(`contract takes no argument ${stray}`, "put -- before the server's command");
+    const baseline = baselineOf(flags);
+    if (baseline && action === 'save') refuse('--baseline is for contract diff');
+    const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
+      contract({
+        action,
+        file,
+        newFile,
+        target: targetOf(flags, command),
+        servers: flags.server,
+        config: flags.config,
+        baseline,
+        strict: flags.strict,
+        trace: flags.verbose,
+        signal,
+      });
+    return report(job, {
+      choices: flags.reporter,
+      verbose: flags.verbose,
+      examining: action === 'diff',
+    });
+  },
+};

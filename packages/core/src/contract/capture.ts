@@ -1,0 +1,86 @@
+import type { Client } from '../client/client.js';
+import { negotiate, Unsupported } from '../client/negotiate.js';
+import { listAll } from '../client/pages.js';
+import { Server } from '../client/server.js';
+import type { ServerSpec } from '../config/servers.js';
+import { Site } from '../config/site.js';
+import { show } from '../diagnostic/describe.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Job } from '../job/job.js';
+import { revisionsOf } from '../job/revisions.js';
+import { isObject, sameJson, valueAt, type Json, type JsonObject } from '../json/value.js';
+import { CATALOGUES, type Catalogue } from '../protocol/features.js';
+import { isRevision } from '../protocol/revisions.js';
+import { refusalOf } from '../story/steps/reply.js';
+import { KINDS, OFFERS, sorted, type Contract } from './file.js';
+import { maskFor } from './mask.js';
+
+const METHOD_NOT_FOUND = -32601;
+
+/** Asks on the `preferred` revision if it can, since that is what an existing client speaks. */
+export async function capture(spec: ServerSpec, job: Job, preferred?: string): Promise<Contract> {
+  const revisions = await revisionsOf(spec, job);
+  const protocol = isRevision(spec.protocol)
+    ? spec.protocol
+    : (revisions.find((each) => each === preferred) ?? 'auto');
+  const site = await Site.open({ ...spec, protocol }, job, { sandbox: false });
+  const server = new Server(site.target, { signal: job.signal, trace: site.trace, fault() {} });
+  let failed = true;
+  try {
+    const client = await negotiate(server, protocol, { questions: [] });
+    if (client instanceof Unsupported) throw client.toError();
+    const lists: [Catalogue, Json[]][] = [];
+    for (const kind of KINDS) lists.push([kind, await itemsOf(client, kind)]);
+
+    const mask = maskFor(site, job.secrets);
+    const { capabilities, instructions } = client.greeting;
+    const contract = sorted({
+      listedOn: client.revision,
+      revisions,
+      capabilities: isObject(capabilities) ? mask(capabilities) : {},
+      ...(typeof instructions === 'string' && { instructions: mask(instructions) }),
+      ...Object.fromEntries(lists.map(([kind, items]) => [kind, byId(kind, items, mask)])),
+    } as Contract);
+    failed = false;
+    return contract;
+  } finally {
+    await server.dispose();
+    await site.close({ failed: failed && !job.signal.aborted });
+  }
+}
+
+async function itemsOf(client: Client, kind: Catalogue): Promise<Json[]> {
+  const { method, capability } = CATALOGUES[kind];
+  if (client.declares(capability) === undefined) return [];
+  const { items, last, problem } = await listAll(client, kind);
+  if (items) return items;
+  // Many servers with resources have no templates, and no method to say so; some the reverse.
+  const isUnknown = valueAt(last.response, 'error', 'code') === METHOD_NOT_FOUND;
+  if (capability === 'resources' && isUnknown) return [];
+  return refuse(`${method} failed: ${(problem ?? refusalOf(last))?.message ?? 'it has no result'}`);
+}
+
+function byId(kind: Catalogue, items: Json[], mask: (value: Json) => Json): JsonObject {
+  const { noun, id } = OFFERS[kind];
+  const found = new Map<string, JsonObject>();
+  for (const item of items) {
+    const { [id]: written, ...rest } = isObject(item) ? item : ({} as JsonObject);
+    if (typeof written !== 'string') refuse(`a ${noun} has no ${id}: ${show(item)}`);
+    const name = mask(written) as string;
+    const fields = mask(rest) as JsonObject;
+    if (kind === 'resources') {
+      // These describe today's content.
+      delete fields.size;
+      if (isObject(fields.annotations)) delete fields.annotations.lastModified;
+    }
+    if (found.has(name) && !sameJson(found.get(name), fields))
+      refuse(`two different ${noun}s have the ${id} ${show(name)}`);
+    found.set(name, fields);
+  }
+  return Object.fromEntries(found);
+}
+
+function refuse(message: string): never {
+  const hint = 'a contract needs sound lists; mcp-assay check says more';
+  throw new AssayError('server', { code: 'invalid-list', message, hint });
+}

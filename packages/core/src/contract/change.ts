@@ -1,0 +1,47 @@
+import { show } from '../diagnostic/describe.js';
+import type { Json } from '../json/value.js';
+
+export const RULES = {
+  removed: 'tools, prompts, resources, capabilities and revisions stay',
+  'input-narrowed': 'arguments that were valid stay valid',
+  'output-widened': 'results keep to the schema that was promised',
+  'not-read-only': 'a read-only tool stays read-only',
+  undecided: 'every change is known to be safe or breaking',
+} as const;
+
+export type Rule = keyof typeof RULES;
+
+/** `changed` is an edit of a schema that has a finding, in which the edit may have a part. */
+export type Kind = Rule | 'safe' | 'reworded' | 'changed';
+
+export interface Change {
+  readonly kind: Kind;
+  readonly what: string;
+}
+
+export const isRule = (kind: Kind): kind is Rule => Object.hasOwn(RULES, kind);
+
+type Side = Json | undefined;
+
+export function describeEdit(name: string, before: Side, after: Side, length = 120): string {
+  if (before === undefined) return `${name} is new: ${show(after ?? null, length)}`;
+  if (after === undefined) return `${name} is gone: it was ${show(before, length)}`;
+  if (typeof before === 'string' && typeof after === 'string') {
+    // Two long texts that were cut short at their ends could look the same.
+    let same = 0;
+    while (same < before.length && before[same] === after[same]) same++;
+    if (same > length / 2) {
+      const rest = (text: string): string => show(`…${text.slice(same - 30)}`, length);
+      return `${name} was ${rest(before)}, is now ${rest(after)}`;
+    }
+  }
+  return `${name} was ${show(before, length)}, is now ${show(after, length)}`;
+}
+
+export const reworded = (name: string, before: Side, after: Side): Change => ({
+  kind: 'reworded',
+  what: describeEdit(name, before, after, 2000),
+});
+
+export const keysOfBoth = (a: object, b: object): string[] =>
+  [...new Set([...Object.keys(a), ...Object.keys(b)])].sort();

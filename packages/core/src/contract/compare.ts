@@ -1,0 +1,47 @@
+import { formatPath, isObject, sameJson, valueAt, type Json, type Path } from '../json/value.js';
+import { describeEdit, keysOfBoth, reworded, type Change } from './change.js';
+import { compareFields } from './fields.js';
+import { KINDS, OFFERS, type Contract } from './file.js';
+
+const REMOVED: Change = { kind: 'removed', what: 'it is no longer offered' };
+const ADDED: Change = { kind: 'safe', what: 'it is new' };
+
+type Compared = [subject: string, changes: Change[]];
+
+/** Every difference between two sorted contracts, classed by what it does to an existing client. */
+export function* compareContracts(before: Contract, after: Contract): Generator<Compared> {
+  for (const revision of new Set([...before.revisions, ...after.revisions])) {
+    if (!after.revisions.includes(revision)) yield [`revision ${revision}`, [REMOVED]];
+    if (!before.revisions.includes(revision)) yield [`revision ${revision}`, [ADDED]];
+  }
+  yield* compareCapabilities(before.capabilities, after.capabilities, []);
+  if (before.instructions !== after.instructions)
+    yield ['server', [reworded('instructions', before.instructions, after.instructions)]];
+  for (const kind of KINDS) {
+    for (const name of keysOfBoth(before[kind], after[kind])) {
+      const [old, now] = [valueAt(before[kind], name), valueAt(after[kind], name)];
+      if (sameJson(old, now)) continue;
+      const changes =
+        isObject(old) && isObject(now) ? compareFields(kind, old, now) : [old ? REMOVED : ADDED];
+      yield [`${OFFERS[kind].noun} ${name}`, changes];
+    }
+  }
+}
+
+function* compareCapabilities(
+  before: Json | undefined,
+  after: Json | undefined,
+  path: Path,
+): Generator<Compared> {
+  const isOn = (value: Json | undefined): boolean => (value ?? false) !== false;
+  const subject = `capability ${formatPath(path)}`;
+  if (isObject(before) && isObject(after)) {
+    for (const key of keysOfBoth(before, after))
+      yield* compareCapabilities(valueAt(before, key), valueAt(after, key), [...path, key]);
+  } else if (isOn(before) !== isOn(after)) {
+    // Some SDKs always send an empty map of these.
+    const isHollow = formatPath(path) === 'experimental' && sameJson(before ?? after, {});
+    if (!isHollow) yield [subject, [isOn(before) ? REMOVED : ADDED]];
+  } else if (isOn(before) && !sameJson(before, after))
+    yield [subject, [{ kind: 'undecided', what: describeEdit('it', before, after) }]];
+}

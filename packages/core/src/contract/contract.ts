@@ -1,0 +1,101 @@
+import { setImmediate } from 'node:timers/promises';
+import type { JobOptions } from '../config/options.js';
+import { findConfig } from '../config/config.js';
+import { refuseOwnServer } from '../config/confined-options.js';
+import { resolveServers, type ServerSpec } from '../config/servers.js';
+import { count, listed } from '../diagnostic/describe.js';
+import type { Finding } from '../diagnostic/finding.js';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Job } from '../job/job.js';
+import { capture } from './capture.js';
+import { isRule, RULES } from './change.js';
+import { compareContracts } from './compare.js';
+import { contractWriter, KINDS, OFFERS, readContract, type Contract } from './file.js';
+
+export interface ContractOptions extends JobOptions {
+  readonly action: 'save' | 'diff';
+  readonly file: string;
+  /** For `diff`: a later contract, in place of a server. */
+  readonly newFile?: string;
+}
+
+export async function doContract(job: Job, options: ContractOptions): Promise<void> {
+  const { action, file, newFile } = options;
+  if (action === 'save') return save(job, options);
+  const before = readContract(file, job);
+  if (newFile === undefined) {
+    const spec = await serverOf(job, options);
+    return diff(job, before, await capture(spec, job, before.listedOn), spec.name);
+  }
+  if (
+    options.servers?.length ||
+    (options.target.command ?? options.target.url ?? options.target.image)
+  )
+    refuse('a contract is compared with a second file or with a server, not both');
+  if (options.confined) refuseOwnServer(options);
+  const config = await findConfig(options.config, job.folder);
+  if (config) job.configure(config);
+  return diff(job, before, readContract(newFile, job), undefined);
+}
+
+async function save(job: Job, options: ContractOptions): Promise<void> {
+  if (options.newFile !== undefined) refuse('contract save takes one file');
+  const write = contractWriter(options.file, job);
+  const contract = await capture(await serverOf(job, options), job);
+  if (job.signal.aborted) return;
+  write(contract);
+  const sizes = KINDS.map((kind) => count(Object.keys(contract[kind]).length, OFFERS[kind].noun));
+  job.emit({ type: 'note', message: `saved ${listed(sizes)} in ${options.file}` });
+}
+
+async function serverOf(job: Job, options: ContractOptions): Promise<ServerSpec> {
+  const [spec, ...others] = await resolveServers(options, job);
+  if (!spec || others.length > 0) refuse('a contract is of one server', 'give --server once');
+  return spec;
+}
+
+async function diff(job: Job, before: Contract, after: Contract, name?: string): Promise<void> {
+  const note = (message: string): void => job.emit({ type: 'note', message });
+  if (before.listedOn !== after.listedOn)
+    note(`the old lists are of ${before.listedOn} and the new of ${after.listedOn}`);
+  const findings: Finding[] = [];
+  let total = 0;
+  for (const [subject, changes] of compareContracts(before, after)) {
+    total += changes.length;
+    for (const { kind, what } of changes) {
+      const message = `${subject}: ${what}`;
+      if (!isRule(kind)) note(`${kind}: ${message}`);
+      else {
+        const severity = kind === 'undecided' ? 'warning' : 'error';
+        findings.push({
+          code: `contract/${kind}`,
+          severity,
+          message,
+          cause: what,
+          subjects: [subject],
+        });
+      }
+    }
+    // Lets an interruption be heard between one large schema and the next.
+    await setImmediate();
+    if (job.signal.aborted) return;
+  }
+  if (total === 0) note('nothing has changed');
+
+  const rules = Object.entries(RULES).map(([rule, about]) => ({ id: `contract/${rule}`, about }));
+  const isOff = (id: string): boolean => job.severities.of(id) === 'off';
+  if (rules.every(({ id }) => isOff(id))) {
+    const message = 'nothing was compared: every contract rule is turned off in the config';
+    throw new AssayError('input', { code: 'only-skipped', message });
+  }
+  for (const { id, about } of rules) {
+    const status = findings.some(({ code }) => code === id) ? 'failed' : 'passed';
+    const off = isOff(id) && ({ status: 'skipped', reason: 'turned off in the config' } as const);
+    job.rule({ id, about, status, revision: after.listedOn, ...off }, name);
+  }
+  job.judge(findings, name);
+}
+
+function refuse(message: string, hint?: string): never {
+  throw new AssayError('input', { code: 'invalid-target', message, hint });
+}

@@ -1,0 +1,143 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { AssayError } from '../diagnostic/problem.js';
+import type { Job } from '../job/job.js';
+import { parseJson, stringifyJson } from '../json/text.js';
+import { isObject, valueAt, type Json, type JsonObject } from '../json/value.js';
+import { confined, outside } from '../process/fence.js';
+import type { Catalogue } from '../protocol/features.js';
+import { decode, normalise } from '../yaml/encoding.js';
+import { checkSize, readBytes } from '../yaml/file.js';
+import { saveFile, whyNotSaved } from '../yaml/save.js';
+import { sortKeys, sortSchema } from './order.js';
+
+const MARK = 'mcpAssayContract';
+const VERSION = 1;
+
+/** What each list's items are called, and the field that tells them apart. */
+export const OFFERS = {
+  tools: { noun: 'tool', id: 'name' },
+  prompts: { noun: 'prompt', id: 'name' },
+  resources: { noun: 'resource', id: 'uri' },
+  templates: { noun: 'template', id: 'uriTemplate' },
+} as const;
+
+export const KINDS = Object.keys(OFFERS) as Catalogue[];
+
+export type Contract = Record<Catalogue, Record<string, JsonObject>> & {
+  /** The revision on which the lists were asked for. */
+  listedOn: string;
+  revisions: string[];
+  capabilities: JsonObject;
+  instructions?: string;
+};
+
+/** One form for all contracts that differ only in order. */
+export function sorted(contract: Contract): Contract {
+  const copy = sortKeys(contract) as Contract;
+  copy.revisions.sort();
+  for (const tool of Object.values(copy.tools)) {
+    for (const key of ['inputSchema', 'outputSchema'])
+      if (tool[key] !== undefined) tool[key] = sortSchema(tool[key]);
+  }
+  for (const prompt of Object.values(copy.prompts)) {
+    const nameOf = (argument: Json): string => stringifyJson(valueAt(argument, 'name') ?? null);
+    if (Array.isArray(prompt.arguments))
+      prompt.arguments.sort(
+        (a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)),
+      );
+  }
+  return copy;
+}
+
+export function readContract(file: string, job: Job): Contract {
+  const path = placeOf(file, job);
+  if (!existsSync(path))
+    refuse('path-not-found', `there is no contract ${file}`, 'make it with contract save');
+  const text = textOf(path, file);
+  const damaged = (why: string): never =>
+    refuse(
+      'invalid-contract',
+      `the contract ${file} is damaged: ${why}`,
+      'restore it from version control, or save it again',
+    );
+  if (text.trim() === '') damaged('it is empty');
+  if (/^<{7} /m.test(text)) damaged('it has a merge conflict');
+  const parsed = parseJson(text);
+  if (!parsed.ok)
+    return damaged(parsed.reason === 'syntax' ? 'it is not valid JSON' : parsed.message);
+  refuseNewer(text, file);
+  if (!isObject(parsed.value) || parsed.value[MARK] !== VERSION) {
+    const message = `${file} is no contract: it needs "${MARK}": ${VERSION}`;
+    return refuse('invalid-contract', message, 'name a file that contract save wrote');
+  }
+  const { [MARK]: _, ...content } = parsed.value;
+  const flaw = flawOf(content);
+  return flaw ? damaged(flaw) : sorted(content as Contract);
+}
+
+function flawOf(content: JsonObject): string | undefined {
+  const { listedOn, revisions, capabilities, instructions = '', ...lists } = content;
+  const stray = Object.keys(lists).find((key) => !Object.hasOwn(OFFERS, key));
+  if (stray !== undefined) return `it has the unknown key ${stray}`;
+  if (typeof listedOn !== 'string') return 'listedOn must be a revision';
+  if (!Array.isArray(revisions) || revisions.some((each) => typeof each !== 'string'))
+    return 'revisions must be a list of revisions';
+  if (!isObject(capabilities)) return 'capabilities must be a map';
+  if (typeof instructions !== 'string') return 'instructions must be text';
+  const broken = KINDS.find((kind) => {
+    const list = lists[kind];
+    return !isObject(list) || !Object.values(list).every(isObject);
+  });
+  return broken && `${broken} must be a map of maps`;
+}
+
+/** Refuses now, before a server is started, a file that should not be replaced. */
+export function contractWriter(file: string, job: Job): (contract: Contract) => void {
+  const path = placeOf(file, job);
+  const old = existsSync(path) ? textOf(path, file) : '';
+  refuseNewer(old, file);
+  if (old.trim() !== '' && !old.includes(`"${MARK}":`)) {
+    const message = `${file} is no contract, and is not overwritten`;
+    refuse('invalid-contract', message, 'give the contract a file of its own');
+  }
+  return (contract) => {
+    const text = `${stringifyJson({ [MARK]: VERSION, ...contract }, 2)}\n`;
+    const failed = (why: string): never =>
+      refuse('contract-not-written', `cannot write the contract ${file}: ${why}`);
+    const excess = checkSize(Buffer.byteLength(text), file);
+    if (excess) failed(excess.message);
+    try {
+      saveFile(path, text);
+    } catch (error) {
+      failed(whyNotSaved(error));
+    }
+  };
+}
+
+function placeOf(file: string, { folder, fence }: Job): string {
+  const path = resolve(folder, file);
+  if (fence && !fence.admits(path)) throw new AssayError('input', outside(file));
+  if (fence && !file.endsWith('.json'))
+    throw new AssayError('input', confined("a contract's name must end in .json"));
+  return path;
+}
+
+function textOf(path: string, file: string): string {
+  const bytes = readBytes(path, file);
+  const text = Buffer.isBuffer(bytes) ? decode(bytes, file) : bytes;
+  if (typeof text !== 'string') throw new AssayError('input', text);
+  return normalise(text);
+}
+
+function refuseNewer(text: string, file: string): void {
+  const parsed = parseJson(text);
+  const version = parsed.ok ? valueAt(parsed.value, MARK) : undefined;
+  if (typeof version !== 'number' || version <= VERSION) return;
+  const message = `the contract ${file} has version ${version}, and only ${VERSION} is known`;
+  refuse('newer-contract', message, 'update mcp-assay');
+}
+
+function refuse(code: string, message: string, hint?: string): never {
+  throw new AssayError('input', { code, message, hint });
+}

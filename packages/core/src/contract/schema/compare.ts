@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { stringifyJson } from '../../json/text.js';
+import type { Json } from '../../json/value.js';
+import { compileSchema } from '../../schema/validator.js';
+import { describeEdit, reworded, type Change } from '../change.js';
+import { SchemaDocument, Undecidable } from './document.js';
+import { editsOf, type Edit } from './edits.js';
+import { Inclusion, type Direction, type Gap } from './inclusion.js';
+import { WORDING } from './keywords.js';
+
+const MAX_CHANGES = 200;
+
+/** Classes the differences of two sorted schemas. None is safe unless the whole is proved to be. */
+export function compareSchemas(direction: Direction, before: Json, after: Json): Change[] {
+  const edits = editsOf(direction, before, after);
+  if (edits.length === 0) return [];
+  const isWording = ({ keyword = '' }: Edit): boolean => WORDING.includes(keyword);
+  const gaps = gapsOf(direction, before, after);
+  const broken = direction === 'input' ? 'input-narrowed' : 'output-widened';
+  const found = gaps
+    .toSorted((a, b) => Number(b.isCertain) - Number(a.isCertain))
+    .map(({ at, what, isCertain }): Change => ({
+      kind: isCertain ? broken : 'undecided',
+      what: `${at} ${what}`,
+    }));
+  const explained = new Set(gaps.map(({ at }) => at));
+  const shown = edits.flatMap((edit): Change[] => {
+    const name = edit.keyword === undefined ? edit.at : `${edit.at}: ${edit.keyword}`;
+    if (isWording(edit)) return [reworded(name, edit.before, edit.after)];
+    const what = describeEdit(name, edit.before, edit.after);
+    // A call that leaves the argument out is still valid, but may do something else.
+    if (direction === 'input' && edit.keyword === 'default' && edit.before !== undefined)
+      return [{ kind: 'undecided', what }];
+    if (gaps.length === 0) return [{ kind: 'safe', what }];
+    return explained.has(edit.at) ? [] : [{ kind: 'changed', what }];
+  });
+
+  const changes = found.concat(shown);
+  const rest = changes.splice(MAX_CHANGES);
+  if (rest.length === 0) return changes;
+  const kinds = [broken, 'undecided'] as const;
+  const kind = kinds.find((each) => rest.some((it) => it.kind === each)) ?? 'changed';
+  return [...changes, { kind, what: `${direction} has ${rest.length} more changes` }];
+}
+
+function gapsOf(direction: Direction, before: Json, after: Json): Gap[] {
+  try {
+    for (const [age, schema] of [
+      ['old', before],
+      ['new', after],
+    ] as const) {
+      const compiled = compileSchema(schema);
+      if (!compiled.ok) throw new Undecidable(`the ${age} schema is unusable: ${compiled.message}`);
+    }
+    const [old, now] = [new SchemaDocument(before), new SchemaDocument(after)];
+    return new Inclusion(direction, old, now).gaps(direction);
+  } catch (error) {
+    if (!(error instanceof Undecidable)) throw error;
+    // The mark keeps a baseline that accepts this change from accepting the next.
+    const mark = createHash('sha256').update(stringifyJson(after)).digest('hex').slice(0, 7);
+    const what = `has changed (to ${mark}) and cannot be compared: ${error.message}`;
+    return [{ at: direction, what, isCertain: false }];
+  }
+}

@@ -1,0 +1,37 @@
+import { isObject, sameJson, valueAt, type Json } from '../../json/value.js';
+import { keysOfBoth } from '../change.js';
+import { childOf } from './inclusion.js';
+import { NAMED, NESTED } from './keywords.js';
+
+/** A difference in a schema's text. Without a keyword, the whole schema at that place differs. */
+export interface Edit {
+  readonly at: string;
+  readonly keyword?: string;
+  readonly before?: Json;
+  readonly after?: Json;
+}
+
+export function editsOf(at: string, before?: Json, after?: Json): Edit[] {
+  if (sameJson(before, after)) return [];
+  if (!isObject(before) || !isObject(after)) return [{ at, before, after }];
+  return keysOfBoth(before, after).flatMap((keyword): Edit[] => {
+    const [old, now] = [valueAt(before, keyword), valueAt(after, keyword)];
+    if (sameJson(old, now)) return [];
+    const [oldNames, newNames] = [old ?? {}, now ?? {}];
+    if (NAMED.includes(keyword) && isObject(oldNames) && isObject(newNames)) {
+      const parent = keyword === 'properties' ? at : `${at}.${keyword}`;
+      return keysOfBoth(oldNames, newNames).flatMap((name) =>
+        editsOf(childOf(parent, name), valueAt(old, name), valueAt(now, name)),
+      );
+    }
+    if (NESTED.includes(keyword) && isObject(old) && isObject(now))
+      return editsOf(keyword === 'items' ? `${at}[]` : `${at}.${keyword}`, old, now);
+    if (NESTED.includes(keyword) && Array.isArray(old) && Array.isArray(now)) {
+      if (old.length === now.length)
+        return old.flatMap((branch, index) =>
+          editsOf(`${at}.${keyword}[${index}]`, branch, now[index]),
+        );
+    }
+    return [{ at, keyword, before: old, after: now }];
+  });
+}

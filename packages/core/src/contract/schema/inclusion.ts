@@ -1,0 +1,188 @@
+import { clip } from '../../diagnostic/describe.js';
+import { formatPath, isObject, valueAt, type Json } from '../../json/value.js';
+import { Undecidable, type SchemaDocument } from './document.js';
+import { unmetLimits } from './limits.js';
+import { isTuple } from './opaque.js';
+import { areApart, requiredBy, shapesOf, type Shape } from './shapes.js';
+
+const MAX_DEPTH = 200;
+
+export type Direction = 'input' | 'output';
+
+/** A place where one schema allows, or may allow, what the other does not. */
+export interface Gap {
+  readonly at: string;
+  readonly what: string;
+  readonly isCertain: boolean;
+}
+
+export const childOf = (at: string, name: string): string => at + formatPath(['_', name]).slice(1);
+
+const NOUNS = {
+  null: 'null',
+  boolean: 'a boolean',
+  integer: 'a number',
+  fraction: 'a fraction',
+  string: 'a string',
+  array: 'a list',
+  object: 'a map',
+};
+
+const namesIn = ({ nodes }: Shape): string[] =>
+  nodes.flatMap(({ properties }) => (isObject(properties) ? Object.keys(properties) : []));
+
+const saysSomething = (schema: Json | undefined): schema is Json =>
+  schema === false || (isObject(schema) && Object.keys(schema).length > 0);
+
+/** What the property `name` must fit; without a name, what an undeclared one must. */
+const propertyOf = ({ nodes }: Shape, name?: string): Json[] =>
+  nodes.flatMap((node) => {
+    const declared = name === undefined ? undefined : valueAt(node, 'properties', name);
+    if (declared !== undefined) return [declared];
+    return node.patternProperties ? [] : [node.additionalProperties].filter(saysSomething);
+  });
+
+const itemsOf = ({ nodes }: Shape): Json[] =>
+  nodes.flatMap((node) => (isTuple(node) || node.items === undefined ? [] : [node.items]));
+
+const doubted = (gaps: Gap[]): Gap[] => gaps.map((gap) => ({ ...gap, isCertain: false }));
+
+/**
+ * Tries to prove that all that `narrow` allows, `wide` allows too: old and new for an input, new
+ * and old for an output. Whatever is not proved is a gap.
+ */
+export class Inclusion {
+  private readonly isInput: boolean;
+  private readonly narrow: SchemaDocument;
+  private readonly wide: SchemaDocument;
+  /** Pairs that are being compared further up. Values are finite, so a cycle may take them as proved. */
+  private readonly assumed = new Set<string>();
+
+  constructor(direction: Direction, before: SchemaDocument, after: SchemaDocument) {
+    this.isInput = direction === 'input';
+    [this.narrow, this.wide] = this.isInput ? [before, after] : [after, before];
+  }
+
+  gaps(at: string, narrow = [this.narrow.root], wide = [this.wide.root]): Gap[] {
+    if (wide.length === 0) return [];
+    const ours = narrow.map((schema) => this.narrow.digest(schema)).join();
+    const theirs = wide.map((schema) => this.wide.digest(schema)).join();
+    // The root is compared on terms of its own, so it proves nothing about a part like it.
+    const pair = this.assumed.size === 0 ? 'root' : `${ours} ${theirs}`;
+    if (ours === theirs || this.assumed.has(pair)) return [];
+    if (this.assumed.size > MAX_DEPTH)
+      throw new Undecidable(`it goes more than ${MAX_DEPTH} levels deep`);
+
+    this.assumed.add(pair);
+    const [shapes, homes] = [shapesOf(narrow, this.narrow), shapesOf(wide, this.wide)];
+    const declared = new Set(shapes.filter(({ type }) => type === 'object').flatMap(namesIn));
+    const gaps =
+      homes.length === 0 && shapes.length > 0
+        ? [this.gap(at, 'is no longer accepted', 'is new, where nothing more was allowed')]
+        : shapes
+            .flatMap((shape) =>
+              shape.values
+                ? [...shape.values].map((it) => ({ ...shape, values: new Set([it]) }))
+                : shape,
+            )
+            .flatMap((shape) => this.place(at, shape, homes, declared));
+    this.assumed.delete(pair);
+    this.narrow.spend(gaps.length);
+    return [
+      ...new Map(gaps.map((gap) => [`${gap.at} ${gap.what} ${gap.isCertain}`, gap])).values(),
+    ];
+  }
+
+  private gap(at: string, input: string, output = input, isCertain = true): Gap {
+    return { at, what: this.isInput ? input : output, isCertain };
+  }
+
+  /** Looks among `homes` for one that takes every value of `shape`. */
+  private place(at: string, shape: Shape, homes: Shape[], declared: Set<string>): Gap[] {
+    const near = homes.filter((home) => !areApart(shape, this.narrow, home, this.wide));
+    const kin = homes.filter(({ type }) => type === shape.type);
+    const tries: Gap[][] = [];
+    // The only map of a schema is compared even if its tag differs, which names the tag.
+    for (const home of near.length === 0 && kin.length === 1 && !shape.values ? kin : near) {
+      const gaps = this.fit(at, shape, home, declared);
+      if (gaps.length === 0) return [];
+      tries.push(gaps);
+    }
+    const [best, second] = tries.sort((a, b) => a.length - b.length);
+    // Several branches together may cover what none does alone.
+    if (best) return second ? doubted(best) : best;
+
+    const [value] = shape.values ?? [];
+    const hasIntegers = homes.some(({ type }) => type === 'integer');
+    let noun: string = NOUNS[shape.type === 'fraction' && !hasIntegers ? 'integer' : shape.type];
+    if (kin.length > 0) noun = value === undefined ? 'one of its kinds of map' : clip(value);
+    return [this.gap(at, `no longer accepts ${noun}`, `may now be ${noun}`)];
+  }
+
+  private fit(at: string, shape: Shape, home: Shape, declared: Set<string>): Gap[] {
+    this.narrow.spend(
+      shape.nodes.length + home.nodes.length + shape.opaques.length * home.opaques.length,
+    );
+    const gaps = unmetLimits(shape, home).map(({ keyword, isCertain }) =>
+      this.gap(at, `now has ${keyword}`, `no longer keeps to ${keyword}`, isCertain),
+    );
+    if (home.values && !shape.values) {
+      const values = clip([...home.values].join(', '));
+      // A range or a pattern may allow no more than the list does.
+      const isFree = !shape.nodes.some((it) => it.pattern ?? it.maximum ?? it.exclusiveMaximum);
+      gaps.push(this.gap(at, `now accepts only ${values}`, `is no longer only ${values}`, isFree));
+    }
+    const changed = [
+      ...shape.opaques.filter(({ digest }) => !home.opaques.some((it) => it.digest === digest)),
+      ...home.opaques.filter(({ digest }) => !shape.opaques.some((it) => it.digest === digest)),
+    ];
+    for (const { keyword } of changed)
+      gaps.push({ at, what: `has a change that bears on ${keyword}`, isCertain: false });
+
+    let inner: Gap[] = [];
+    if (shape.type === 'object') inner = this.fitProperties(at, shape, home, declared);
+    if (shape.type === 'array') inner = this.gaps(`${at}[]`, itemsOf(shape), itemsOf(home));
+    const isVague = shape.values ?? shape.nodes.some((it) => isTuple(it) || it.patternProperties);
+    return gaps.concat(isVague ? doubted(inner) : inner);
+  }
+
+  private fitProperties(at: string, shape: Shape, home: Shape, declared: Set<string>): Gap[] {
+    const required = new Set(requiredBy(shape));
+    const [own, known] = [new Set(namesIn(shape)), new Set(namesIn(home))];
+    const missing = requiredBy(home)
+      .filter((name) => !required.has(name))
+      .map((name) => this.gap(childOf(at, name), 'is now required', 'may now be missing'));
+
+    const others = propertyOf(shape);
+    const isClosed = others.includes(false);
+    // A client sends undeclared properties only to a map that is made for them.
+    const hasOthers =
+      !this.isInput ||
+      others.length > 0 ||
+      shape.values !== undefined ||
+      shape.opaques.length > 0 ||
+      shape.nodes.some(({ minProperties }) => minProperties) ||
+      (own.size === 0 && this.assumed.size > 1);
+    const compare = (name?: string): Gap[] => {
+      this.narrow.spend(shape.nodes.length + home.nodes.length);
+      const place = name === undefined ? `${at}.*` : childOf(at, name);
+      const isOwn = name !== undefined && (own.has(name) || required.has(name));
+      if (!isOwn && (isClosed || !(hasOthers || (name !== undefined && declared.has(name)))))
+        return [];
+      const gaps = this.gaps(place, propertyOf(shape, name), propertyOf(home, name));
+      if (!isOwn && others.length === 0 && gaps.length > 0) {
+        const what =
+          name === undefined
+            ? this.gap(at, 'now limits undeclared properties', 'may now have undeclared properties')
+            : this.gap(place, 'is new, and could be anything before', 'is no longer declared');
+        return [{ ...what, isCertain: name === undefined && (own.size === 0 || !this.isInput) }];
+      }
+      const isDropped = this.isInput && name !== undefined && own.has(name) && !known.has(name);
+      if (!isDropped || gaps.length > 0) return gaps;
+      return [{ at: place, what: 'is no longer declared, and may be ignored', isCertain: false }];
+    };
+    return missing.concat(
+      [...new Set([...own, ...required, ...known]), undefined].flatMap(compare),
+    );
+  }
+}

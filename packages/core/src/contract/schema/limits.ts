@@ -1,0 +1,99 @@
+import { show } from '../../diagnostic/describe.js';
+import { parseJson } from '../../json/text.js';
+import { isInteger, isNumeric, isObject, type Json } from '../../json/value.js';
+import type { Shape } from './shapes.js';
+
+/** A keyword of the wider shape to which the narrower is not known to keep. */
+export interface Unmet {
+  readonly keyword: string;
+  /** Whether some value breaks it, rather than only might. */
+  readonly isCertain: boolean;
+}
+
+type Numeric = number | bigint;
+/** 1 for a lower limit, -1 for an upper one. */
+type Sign = 1 | -1;
+
+const NUMBERS = { minimum: 1, exclusiveMinimum: 1, maximum: -1, exclusiveMaximum: -1 } as const;
+
+const LIMITS: Partial<Record<Shape['type'], Record<string, Sign>>> = {
+  integer: NUMBERS,
+  fraction: NUMBERS,
+  string: { minLength: 1, maxLength: -1 },
+  array: { minItems: 1, maxItems: -1 },
+  object: { minProperties: 1, maxProperties: -1 },
+};
+
+interface Limit {
+  readonly at: Numeric;
+  readonly isOpen: boolean;
+  readonly sign: Sign;
+  readonly keyword: string;
+}
+
+const valuesOf = ({ nodes }: Shape, keyword: string): Json[] =>
+  nodes.flatMap((node) => (node[keyword] === undefined ? [] : [node[keyword]]));
+
+function limitsOf(shape: Shape): Limit[] {
+  return Object.entries(LIMITS[shape.type] ?? {}).flatMap(([name, sign]) =>
+    valuesOf(shape, name)
+      .filter(isNumeric)
+      .map((at) => {
+        const [isOpen, keyword] = [name.startsWith('exclusive'), `${name} ${at}`];
+        if (shape.type !== 'integer' || Math.abs(Number(at)) >= Number.MAX_SAFE_INTEGER)
+          return { at, isOpen, sign, keyword };
+        const outward = sign * Number(at);
+        const whole = sign * (isOpen ? Math.floor(outward) + 1 : Math.ceil(outward));
+        return { at: whole, isOpen: false, sign, keyword };
+      }),
+  );
+}
+
+const implies = (own: Omit<Limit, 'keyword'>, limit: Limit): boolean =>
+  own.sign === limit.sign &&
+  ((own.sign === 1 ? own.at > limit.at : own.at < limit.at) ||
+    (own.at >= limit.at && own.at <= limit.at && (own.isOpen || !limit.isOpen)));
+
+function sizeOf(value: Json | undefined): Numeric | undefined {
+  if (typeof value === 'string') return Array.from(value).length;
+  if (Array.isArray(value) || isObject(value)) return Object.keys(value).length;
+  return isNumeric(value) ? value : undefined;
+}
+
+/** For two shapes of one type. `narrow` allows one value, or lists none. */
+export function unmetLimits(narrow: Shape, wide: Shape): Unmet[] {
+  const [text] = narrow.values ?? [];
+  const parsed = text === undefined ? undefined : parseJson(text);
+  const size = sizeOf(parsed?.ok ? parsed.value : undefined);
+  const isNumber = narrow.type === 'integer' || narrow.type === 'fraction';
+  const own: Omit<Limit, 'keyword'>[] = limitsOf(narrow);
+  if (!isNumber) own.push({ at: 0, isOpen: false, sign: 1 });
+  if (size !== undefined)
+    own.push({ at: size, isOpen: false, sign: 1 }, { at: size, isOpen: false, sign: -1 });
+  const unmet: Unmet[] = limitsOf(wide)
+    .filter((limit) => !own.some((each) => implies(each, limit)))
+    .map(({ keyword }) => ({ keyword, isCertain: valuesOf(narrow, 'pattern').length === 0 }));
+
+  const demand = (name: string, isCertain: boolean, holds?: (value: Json) => boolean): void => {
+    for (const value of valuesOf(wide, name)) {
+      if (valuesOf(narrow, name).includes(value) || holds?.(value)) continue;
+      unmet.push({ keyword: `${name} ${show(value)}`, isCertain });
+    }
+  };
+  if (isNumber) {
+    const steps = [size ?? 1, ...valuesOf(narrow, 'multipleOf')];
+    const divides = (divisor: Json): boolean =>
+      narrow.type === 'integer' &&
+      isInteger(divisor) &&
+      steps.some((step) => isInteger(step) && BigInt(step) % BigInt(divisor) === 0n);
+    demand('multipleOf', valuesOf(wide, 'multipleOf').every(isInteger), divides);
+  }
+  if (narrow.type === 'string') {
+    const isFree = ['pattern', 'format'].every((name) => valuesOf(narrow, name).length === 0);
+    demand('pattern', isFree && text === undefined, (it) => /^(\.\*)?$/.test(it as string));
+  }
+  // Validators differ on whether they enforce a format.
+  if (isNumber || narrow.type === 'string') demand('format', false);
+  if (narrow.type === 'array') demand('uniqueItems', true, (value) => value === false);
+  return unmet;
+}
