@@ -1,6 +1,7 @@
 export type { AskOptions } from './author/ask.js';
 export type { InitOptions, WrittenFile } from './author/init.js';
-export { ask, init } from './author/lazy.js';
+export { ask, init, record } from './author/lazy.js';
+export type { RecordOptions } from './author/record/record.js';
 export type { CheckOptions } from './check/check.js';
 export { check } from './check/lazy.js';
 export { readContent } from './client/content.js';

@@ -57,6 +57,13 @@ export const commands: ReadonlyMap<string, CommandEntry> = new Map([
     },
   ],
   [
+    'record',
+    {
+      summary: 'sit between a real client and the server, and write a story',
+      load: async () => (await import('./record.js')).recordCommand,
+    },
+  ],
+  [
     'merge',
     {
       summary: 'make one report of the JSON reports of shards',

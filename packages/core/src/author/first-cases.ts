@@ -21,7 +21,7 @@ export function caseOf(subject: Subject, revision: Revision, noise: Noise): Case
 
   const own = answers.filter((answer) => answer.revision === revision);
   const troubles = own.flatMap((answer, nth) =>
-    'trouble' in answer ? `${nth > 0 ? 'on a second server, ' : ''}${answer.trouble}` : [],
+    'trouble' in answer ? `${nth > 0 ? 'when it was tried again, ' : ''}${answer.trouble}` : [],
   );
   const hidden = sameJson(step, subject.step)
     ? undefined

@@ -3,6 +3,7 @@ import { runJob } from '../job/job.js';
 import type { AskOptions } from './ask.js';
 import type { InitOptions } from './init.js';
 import { learning } from './known-secrets.js';
+import type { RecordOptions } from './record/record.js';
 
 /** Starts or reaches one server, asks it one thing, and ends it. */
 export function ask(options: AskOptions): AsyncIterable<JobEvent> {
@@ -14,5 +15,13 @@ export function init(options: InitOptions): AsyncIterable<JobEvent> {
   const { known, onSecret } = learning(options);
   return runJob({ ...options, onSecret }, async (job) =>
     (await import('./init.js')).writeFirstStories(job, options, known),
+  );
+}
+
+/** Passes messages between a client and a server, and writes them down as a story. */
+export function record(options: RecordOptions): AsyncIterable<JobEvent> {
+  const { known, onSecret } = learning(options);
+  return runJob({ ...options, onSecret }, async (job) =>
+    (await import('./record/record.js')).recordStory(job, options, known),
   );
 }

@@ -32,7 +32,7 @@ export interface Survey {
 
 /**
  * Asks a fresh server everything, then one for each older revision, then another on the first
- * revision. The later ones are asked in reverse, so that what depends on the order shows too.
+ * revision. The last is asked backwards and then forwards, so that counters show too.
  */
 export async function survey(
   spec: ServerSpec,
@@ -74,7 +74,7 @@ export async function survey(
     });
   }
   await pause(Math.max(0, due - performance.now()));
-  await meet(wish, (line) => line.askAll([...looks, ...sound.filter(({ writes }) => writes)]));
+  await meet(wish, (line) => line.askAll([...looks, ...sound]));
   return { subjects, revision, folders: [...folders], numbers };
 }
 

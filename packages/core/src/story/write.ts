@@ -39,6 +39,13 @@ function writeCase({ name, comments = [], heading, steps }: CaseDraft): string {
   return `${writeComments(comments)}${lines.join('\n')}\n`;
 }
 
+/** One item of `steps`, for a case that grows and should not be spelt anew each time. */
+export function writeStep(step: TreeMap): string {
+  return `${stepLines(escaped(step)).join('\n')}\n`;
+}
+
+const stepLines = (step: Tree): string[] => indented(itemLines(step, 1, true));
+
 /** Any other map that has variables filled in when it is read, such as a part of `assay.yaml`. */
 export function writeMap(map: TreeMap): string {
   return `${linesOf(escaped(map) as TreeMap, 0).join('\n')}\n`;
@@ -65,7 +72,7 @@ function linesOf(tree: Tree[] | TreeMap, depth: number, isCase = false): string[
   return Object.entries(tree).flatMap(([name, part]) => {
     const key = inline(name, false);
     if (isCase && name === 'steps' && Array.isArray(part) && part.length > 0)
-      return ['steps:', ...indented(part.flatMap((step) => itemLines(step, depth + 1, true)))];
+      return ['steps:', ...part.flatMap(stepLines)];
     if (key.length > LONGEST_KEY) return [`? ${key}`, ...entryLines(':', part, depth)];
     return entryLines(`${key}:`, part, depth);
   });

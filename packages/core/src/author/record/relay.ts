@@ -1,0 +1,43 @@
+import type { Readable, Writable } from 'node:stream';
+import { readFrame } from '../../client/frames.js';
+import type { JsonObject } from '../../json/value.js';
+import { LineSplitter } from '../../transport/lines.js';
+import type { Conversation } from './conversation.js';
+
+/** The client's side of a recording. */
+export interface Relay {
+  readonly input: Readable;
+  readonly output: Writable;
+  readonly conversation: Conversation;
+  readonly signal: AbortSignal;
+  readonly note: (message: string) => void;
+}
+
+export const messagesIn = (line: Buffer | string): readonly JsonObject[] =>
+  readFrame({ text: line.toString() }).messages;
+
+/** Hands over each line of a stream. One that is over the limit is passed over. */
+export function onLines(
+  stream: Readable,
+  maxBytes: number,
+  { note }: Relay,
+  hear: (line: Buffer) => void,
+): void {
+  let lines = new LineSplitter(maxBytes, hear);
+  stream.on('data', (bytes: Buffer) => {
+    if (lines.push(bytes)) return;
+    note('a message is larger than --max-message, and is not in the story');
+    lines = new LineSplitter(maxBytes, hear);
+  });
+  stream.once('end', () => lines.rest.length > 0 && hear(lines.rest.take()));
+}
+
+/** Resolves when the client has nothing more to say, or the user has ended the recording. */
+export function clientGone({ input, signal }: Relay): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => resolve();
+    input.once('end', done).on('error', done);
+    signal.addEventListener('abort', done);
+    if (signal.aborted) done();
+  });
+}
