@@ -1,5 +1,6 @@
 import { test as mcpTest } from './fixtures/test.js';
 import { checkFixtures, type CheckFixtures } from './matchers/check-fixture.js';
+import { fuzzFixtures, type FuzzFixtures } from './matchers/fuzz-fixture.js';
 import { contractFixtures, type ContractFixtures } from './matchers/contract-fixture.js';
 import { webServerFixtures, type WebServerFixtures } from './web-server/fixtures.js';
 
@@ -19,5 +20,6 @@ export type { HttpsWebServer, RouteHandler, WebServer } from './web-server/web-s
 
 export const test = mcpTest
   .extend<CheckFixtures>(checkFixtures)
+  .extend<FuzzFixtures>(fuzzFixtures)
   .extend<ContractFixtures>(contractFixtures)
   .extend<WebServerFixtures>(webServerFixtures);

@@ -55,6 +55,26 @@ describe('the tools', () => {
     });
   });
 
+  test('fuzz calls the tools that it is allowed, and saves nothing outside the folder', async () => {
+    expect(await use('fuzz', { call: ['echo'], seed: 3, runs: 5 })).toMatchObject({
+      notes: expect.arrayContaining([expect.stringMatching(/^made \d+ calls .* seed 3$/)]),
+    });
+    expect(await use('fuzz', { out: '../stories' })).toMatchObject({
+      errors: [{ code: 'confined' }],
+    });
+  });
+
+  test('contract saves and compares, in the working folder only', async () => {
+    const file = 'contract.json';
+    expect(await use('contract', { action: 'save', file })).toMatchObject({ ok: true });
+    expect(await use('contract', { action: 'diff', file, newFile: file })).toMatchObject({
+      notes: ['nothing has changed'],
+    });
+    expect(await use('contract', { action: 'save', file: `../${file}` })).toMatchObject({
+      errors: [{ message: expect.stringContaining('outside the working folder') }],
+    });
+  });
+
   test('list gives a part of the catalogue, or the error', async () => {
     expect(await use('list', { offset: 1, limit: 1 })).toMatchObject({
       ok: true,

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from '@mcp-assay/playwright';
 
@@ -221,6 +221,18 @@ test.describe('check', () => {
     fails(() => expect(warned).toPassCheck({ strict: true }), 'jsonrpc/ping: ');
     fails(() => expect(warned).not.toPassCheck(), 'the server passed the check of');
     refuses({ rules: [], findings: [] }, 'toPassCheck', [], 'no rule was checked');
+  });
+
+  test('fuzz gives a report for the same matchers', async ({ fuzz }) => {
+    expect(await fuzz({ runs: 5 })).not.toBreakRule('fuzz/crash');
+  });
+
+  test('contract gives a report for the same matchers', async ({ contract }, info) => {
+    const file = info.outputPath('contract.json');
+    const lists = { tools: { retired: {} }, prompts: {}, resources: {}, templates: {} };
+    const rest = { listedOn: '2025-11-25', revisions: [], capabilities: {} };
+    writeFileSync(file, JSON.stringify({ mcpAssayContract: 1, ...rest, ...lists }));
+    expect(await contract(file)).toBreakRule('contract/removed');
   });
 
   test('a check that comes to no verdict rejects', async ({ check }) => {

@@ -1,5 +1,6 @@
 import { callTool } from './call.js';
 import { checkTool } from './check.js';
+import { fuzzTool } from './fuzz.js';
 import { contractTool } from './contract.js';
 import { listTool } from './list.js';
 import { runTool } from './run.js';
@@ -11,4 +12,5 @@ export const TOOLS: readonly ((confined: boolean) => Tool)[] = [
   listTool,
   callTool,
   contractTool,
+  fuzzTool,
 ];
