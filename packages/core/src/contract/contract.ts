@@ -8,7 +8,7 @@ import type { Finding } from '../diagnostic/finding.js';
 import { AssayError } from '../diagnostic/problem.js';
 import type { Job } from '../job/job.js';
 import { capture } from './capture.js';
-import { isRule, RULES } from './change.js';
+import { isRule, RULES, type Change } from './change.js';
 import { compareContracts } from './compare.js';
 import { contractWriter, KINDS, OFFERS, readContract, type Contract } from './file.js';
 
@@ -59,13 +59,16 @@ async function diff(job: Job, before: Contract, after: Contract, name?: string):
   if (before.listedOn !== after.listedOn)
     note(`the old lists are of ${before.listedOn} and the new of ${after.listedOn}`);
   const findings: Finding[] = [];
-  let total = 0;
+  /** A change that an SDK makes to every tool is told once. */
+  const remarks = new Map<string, Change & { subjects: string[] }>();
   for (const [subject, changes] of compareContracts(before, after)) {
-    total += changes.length;
     for (const { kind, what } of changes) {
       const message = `${subject}: ${what}`;
-      if (!isRule(kind)) note(`${kind}: ${message}`);
-      else {
+      if (!isRule(kind)) {
+        const remark = remarks.get(kind + what) ?? { kind, what, subjects: [] };
+        remarks.set(kind + what, remark);
+        remark.subjects.push(subject);
+      } else {
         const severity = kind === 'undecided' ? 'warning' : 'error';
         findings.push({
           code: `contract/${kind}`,
@@ -80,7 +83,9 @@ async function diff(job: Job, before: Contract, after: Contract, name?: string):
     await setImmediate();
     if (job.signal.aborted) return;
   }
-  if (total === 0) note('nothing has changed');
+  for (const { kind, what, subjects } of remarks.values())
+    note(`${kind}: ${subjects.join(', ')}: ${what}`);
+  if (remarks.size + findings.length === 0) note('nothing has changed');
 
   const rules = Object.entries(RULES).map(([rule, about]) => ({ id: `contract/${rule}`, about }));
   const isOff = (id: string): boolean => job.severities.of(id) === 'off';

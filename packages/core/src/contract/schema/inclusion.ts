@@ -1,4 +1,4 @@
-import { clip } from '../../diagnostic/describe.js';
+import { clip, listed } from '../../diagnostic/describe.js';
 import { formatPath, isObject, valueAt, type Json } from '../../json/value.js';
 import { Undecidable, type SchemaDocument } from './document.js';
 import { unmetLimits } from './limits.js';
@@ -74,18 +74,23 @@ export class Inclusion {
       throw new Undecidable(`it goes more than ${MAX_DEPTH} levels deep`);
 
     this.assumed.add(pair);
-    const [shapes, homes] = [shapesOf(narrow, this.narrow), shapesOf(wide, this.wide)];
+    // Arguments are a map, whatever their schema allows.
+    const isArguments = this.isInput && pair === 'root';
+    const shapes = shapesOf(narrow, this.narrow).filter(
+      (it) => !isArguments || it.type === 'object',
+    );
+    const homes = shapesOf(wide, this.wide);
     const declared = new Set(shapes.filter(({ type }) => type === 'object').flatMap(namesIn));
-    const gaps =
-      homes.length === 0 && shapes.length > 0
-        ? [this.gap(at, 'is no longer accepted', 'is new, where nothing more was allowed')]
-        : shapes
-            .flatMap((shape) =>
-              shape.values
-                ? [...shape.values].map((it) => ({ ...shape, values: new Set([it]) }))
-                : shape,
-            )
-            .flatMap((shape) => this.place(at, shape, homes, declared));
+    const placed = shapes
+      .flatMap((shape) =>
+        shape.values ? [...shape.values].map((it) => ({ ...shape, values: new Set([it]) })) : shape,
+      )
+      .flatMap<Gap | string>((shape) => this.place(at, shape, homes, declared));
+    const gaps = placed.filter((it) => typeof it !== 'string');
+    const lost = listed([...new Set(placed.filter((it) => typeof it === 'string'))], 'or');
+    if (lost && homes.length === 0)
+      gaps.push(this.gap(at, 'is no longer accepted', 'is new, where nothing more was allowed'));
+    else if (lost) gaps.push(this.gap(at, `no longer accepts ${lost}`, `may now be ${lost}`));
     this.assumed.delete(pair);
     this.narrow.spend(gaps.length);
     return [
@@ -97,8 +102,8 @@ export class Inclusion {
     return { at, what: this.isInput ? input : output, isCertain };
   }
 
-  /** Looks among `homes` for one that takes every value of `shape`. */
-  private place(at: string, shape: Shape, homes: Shape[], declared: Set<string>): Gap[] {
+  /** Looks among `homes` for one that takes every value of `shape`; without any, names the shape. */
+  private place(at: string, shape: Shape, homes: Shape[], declared: Set<string>): Gap[] | string {
     const near = homes.filter((home) => !areApart(shape, this.narrow, home, this.wide));
     const kin = homes.filter(({ type }) => type === shape.type);
     const tries: Gap[][] = [];
@@ -114,9 +119,8 @@ export class Inclusion {
 
     const [value] = shape.values ?? [];
     const hasIntegers = homes.some(({ type }) => type === 'integer');
-    let noun: string = NOUNS[shape.type === 'fraction' && !hasIntegers ? 'integer' : shape.type];
-    if (kin.length > 0) noun = value === undefined ? 'one of its kinds of map' : clip(value);
-    return [this.gap(at, `no longer accepts ${noun}`, `may now be ${noun}`)];
+    if (kin.length > 0) return value === undefined ? 'one of its kinds of map' : clip(value);
+    return NOUNS[shape.type === 'fraction' && !hasIntegers ? 'integer' : shape.type];
   }
 
   private fit(at: string, shape: Shape, home: Shape, declared: Set<string>): Gap[] {
