@@ -34,9 +34,10 @@ const elicitation = either(
 const sampling = mapped(either(text, jsonMap), (given): JsonObject => {
   const { text: said, ...result }: JsonObject = typeof given === 'string' ? { text: given } : given;
   const content = result.content ?? said ?? '';
-  const defaults = { role: 'assistant', model: 'mcp-assay', stopReason: 'endTurn' };
+  // Only what a result must have is supplied, so that a whole one is sent as written.
   return {
-    ...defaults,
+    role: 'assistant',
+    model: 'mcp-assay',
     ...result,
     content: typeof content === 'string' ? { type: 'text', text: content } : content,
   };
