@@ -1,5 +1,6 @@
 import { check, type JobEvent } from '@mcp-assay/core';
 import { baselineFlags, baselineOf } from '../flags/baseline.js';
+import { callFlags } from '../flags/call.js';
 import { refuse, type Flags } from '../flags/flag.js';
 import { reportFlags } from '../flags/report.js';
 import { targetFlags, targetOf } from '../flags/target.js';
@@ -23,12 +24,7 @@ const ruleFlags = {
     about: 'leave out this rule or group; may be repeated',
     read: ruleNames,
   },
-  call: {
-    takes: 'TOOL',
-    about: "also call this tool, though it is not marked as read-only; '*' is all; may be repeated",
-    rerun: true,
-    read: names,
-  },
+  ...callFlags,
   ...baselineFlags,
 } satisfies Flags;
 

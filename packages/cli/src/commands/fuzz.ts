@@ -1,10 +1,11 @@
 import { fuzz, type JobEvent } from '@mcp-assay/core';
 import { randomInt } from 'node:crypto';
 import { baselineFlags, baselineOf } from '../flags/baseline.js';
+import { callFlags } from '../flags/call.js';
 import { refuse, type Flags } from '../flags/flag.js';
 import { reportFlags } from '../flags/report.js';
 import { targetFlags, targetOf } from '../flags/target.js';
-import { amount, names, text } from '../flags/values.js';
+import { amount, text } from '../flags/values.js';
 import { report } from '../reporters/report.js';
 import { refuzzLines } from '../rerun/line.js';
 import type { Command } from './command.js';
@@ -28,12 +29,7 @@ const inputFlags = {
     about: 'save failures as stories here; fuzz-failures by default',
     read: text,
   },
-  call: {
-    takes: 'TOOL',
-    about: "also call this tool, though it is not marked as read-only; '*' is all; may be repeated",
-    rerun: true,
-    read: names,
-  },
+  ...callFlags,
   ...baselineFlags,
 } satisfies Flags;
 

@@ -1,21 +1,18 @@
 import type { Client } from '../client/client.js';
 import { negotiate, Unsupported } from '../client/negotiate.js';
-import { listAll } from '../client/pages.js';
 import { Server } from '../client/server.js';
 import type { ServerSpec } from '../config/servers.js';
 import { Site } from '../config/site.js';
 import { show } from '../diagnostic/describe.js';
 import { AssayError } from '../diagnostic/problem.js';
 import type { Job } from '../job/job.js';
+import { offersOf } from '../job/offers.js';
 import { revisionsOf } from '../job/revisions.js';
-import { isObject, sameJson, valueAt, type Json, type JsonObject } from '../json/value.js';
-import { CATALOGUES, type Catalogue } from '../protocol/features.js';
+import { isObject, sameJson, type Json, type JsonObject } from '../json/value.js';
+import type { Catalogue } from '../protocol/features.js';
 import { isRevision } from '../protocol/revisions.js';
-import { refusalOf } from '../story/steps/reply.js';
 import { KINDS, OFFERS, sorted, type Contract } from './file.js';
 import { maskFor } from './mask.js';
-
-const METHOD_NOT_FOUND = -32601;
 
 /** Asks on the `preferred` revision if it can, since that is what an existing client speaks. */
 export async function capture(spec: ServerSpec, job: Job, preferred?: string): Promise<Contract> {
@@ -50,14 +47,8 @@ export async function capture(spec: ServerSpec, job: Job, preferred?: string): P
 }
 
 async function itemsOf(client: Client, kind: Catalogue): Promise<Json[]> {
-  const { method, capability } = CATALOGUES[kind];
-  if (client.declares(capability) === undefined) return [];
-  const { items, last, problem } = await listAll(client, kind);
-  if (items) return items;
-  // Many servers with resources have no templates, and no method to say so; some the reverse.
-  const isUnknown = valueAt(last.response, 'error', 'code') === METHOD_NOT_FOUND;
-  if (capability === 'resources' && isUnknown) return [];
-  return refuse(`${method} failed: ${(problem ?? refusalOf(last))?.message ?? 'it has no result'}`);
+  const items = await offersOf(client, kind);
+  return typeof items === 'string' ? refuse(items) : items;
 }
 
 function byId(kind: Catalogue, items: Json[], mask: (value: Json) => Json): JsonObject {

@@ -1,16 +1,12 @@
 import { negotiate, Unsupported } from '../../client/negotiate.js';
-import { listAll } from '../../client/pages.js';
 import { Server } from '../../client/server.js';
 import type { ServerSpec } from '../../config/servers.js';
 import { Site } from '../../config/site.js';
 import { AssayError } from '../../diagnostic/problem.js';
 import { OFFER_KINDS, type OfferKind } from '../../job/coverage.js';
 import type { Job } from '../../job/job.js';
-import { valueAt, type Json } from '../../json/value.js';
-import { CATALOGUES } from '../../protocol/features.js';
-import { refusalOf } from '../../story/steps/reply.js';
-
-const METHOD_NOT_FOUND = -32601;
+import { offersOf } from '../../job/offers.js';
+import type { Json } from '../../json/value.js';
 
 export interface Catalogue {
   readonly items: Record<OfferKind, Json[]>;
@@ -27,15 +23,9 @@ export async function catalogueOf(spec: ServerSpec, job: Job): Promise<Catalogue
     const client = await negotiate(server, protocol, { questions: [] });
     if (client instanceof Unsupported) throw client.toError();
     for (const kind of OFFER_KINDS) {
-      const { method, capability } = CATALOGUES[kind];
-      if (client.declares(capability) === undefined) continue;
-      const { items, last, problem } = await listAll(client, kind);
-      // Many servers with resources have no templates, and no method to say so; some the reverse.
-      const hasNone =
-        capability === 'resources' && valueAt(last.response, 'error', 'code') === METHOD_NOT_FOUND;
-      if (items) catalogue.items[kind] = items;
-      else if (!hasNone)
-        catalogue.unlisted ??= `${method} failed: ${(problem ?? refusalOf(last))?.message ?? 'it has no result'}`;
+      const items = await offersOf(client, kind);
+      if (typeof items === 'string') catalogue.unlisted ??= items;
+      else catalogue.items[kind] = items;
     }
   } catch (error) {
     if (!(error instanceof AssayError)) throw error;

@@ -1,0 +1,19 @@
+import type { Client } from '../client/client.js';
+import { listAll } from '../client/pages.js';
+import { valueAt, type Json } from '../json/value.js';
+import { CATALOGUES, type Catalogue } from '../protocol/features.js';
+import { refusalOf } from '../story/steps/reply.js';
+
+const METHOD_NOT_FOUND = -32601;
+
+/** Everything of one kind that a server offers, or why that cannot be known. */
+export async function offersOf(client: Client, kind: Catalogue): Promise<Json[] | string> {
+  const { method, capability } = CATALOGUES[kind];
+  if (client.declares(capability) === undefined) return [];
+  const { items, last, problem } = await listAll(client, kind);
+  if (items) return items;
+  // Many servers with resources have no templates, and no method to say so; some the reverse.
+  const isUnknown = valueAt(last.response, 'error', 'code') === METHOD_NOT_FOUND;
+  if (capability === 'resources' && isUnknown) return [];
+  return `${method} failed: ${(problem ?? refusalOf(last))?.message ?? 'it has no result'}`;
+}
