@@ -237,7 +237,7 @@ importers:
         specifier: 17.15.1
         version: 17.15.1
       marked:
-        specifier: ^16.4.2
+        specifier: 16.4.2
         version: 16.4.2
       playwright-core:
         specifier: 1.66.1
@@ -255,7 +255,7 @@ importers:
         specifier: 7.8.6
         version: 7.8.6
       tap-parser:
-        specifier: ^18.3.4
+        specifier: 18.3.4
         version: 18.3.4
       tsup:
         specifier: 8.5.1
@@ -358,6 +358,9 @@ importers:
       eventsource-parser:
         specifier: ^3.1.1
         version: 3.1.1
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
