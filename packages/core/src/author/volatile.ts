@@ -71,7 +71,7 @@ export function places(folders: readonly string[], numbers: readonly number[]): 
     ...under(tmpdir(), String.raw`[^\s"',;)]*`),
     ...under(homedir()),
     ...(hostname().length < 8 || hostname() === 'localhost' ? [] : under(hostname())),
-    ...numbers.filter((each) => each > 999).flatMap((each) => under(String(each))),
+    ...numbers.filter((each) => each > 99).flatMap((each) => under(String(each))),
   ];
 }
 
