@@ -113,3 +113,13 @@ test.for([
   expect(stderr).toContain(words);
   expect(code).toBe(2);
 });
+
+test('a misspelt contract rule in the config is refused', async () => {
+  const cwd = project({
+    'assay.yaml': 'rules: { contract/remvoed: off }\n',
+    'old.json': contractOf(),
+    'new.json': contractOf(),
+  });
+  const { code, stderr } = await assay(DIFF, { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('did you mean contract/removed?')]);
+});

@@ -88,6 +88,10 @@ async function diff(job: Job, before: Contract, after: Contract, name?: string):
   if (remarks.size + findings.length === 0) note('nothing has changed');
 
   const rules = Object.entries(RULES).map(([rule, about]) => ({ id: `contract/${rule}`, about }));
+  await job.severities.refuseUnknown(
+    rules.map(({ id }) => id),
+    'contract',
+  );
   const isOff = (id: string): boolean => job.severities.of(id) === 'off';
   if (rules.every(({ id }) => isOff(id))) {
     const message = 'nothing was compared: every contract rule is turned off in the config';
