@@ -5,6 +5,10 @@ import { defineConfig } from 'vitest/config';
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const buildCli = here('test/support/build-cli.ts');
 
+// Node reads that file at every start, which can double the cost of a test. These projects talk to
+// loopback alone, and so have no use for it.
+const env = { NODE_EXTRA_CA_CERTS: '' };
+
 export default defineConfig({
   resolve: { alias: { '@mcp-assay/core': here('packages/core/src/index.ts') } },
   test: {
@@ -20,6 +24,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'main',
+          env,
           exclude: ['**/node_modules/**', 'packages/playwright/**'],
           include: [
             'packages/*/test/**/*.test.ts',
@@ -33,6 +38,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'faults',
+          env,
           include: ['packages/core/test/check/faults.test.ts'],
           provide: { everyFault: true },
           maxConcurrency: 8,
@@ -42,6 +48,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'playwright',
+          env,
           include: ['packages/playwright/test/**/*.test.ts'],
           globalSetup: [here('packages/playwright/test/support/build.ts')],
           // Each file waits for whole runs of Playwright.
@@ -53,6 +60,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'browser',
+          env,
           include: ['test/browser/**/*.test.ts'],
           globalSetup: [buildCli],
         },
@@ -61,6 +69,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'interop',
+          env,
           include: ['test/interop/**/*.test.ts'],
           globalSetup: [buildCli],
         },

@@ -85,7 +85,8 @@ export class ShapeWatch {
     this.settled = this.settled.then(async () => {
       listed.output ??= (await import('../schema/validator.js')).compileSchema(schema);
       const [fault] = listed.output.ok ? listed.output.validate(content) : [];
-      if (fault && !fault.undecided) warn(fault.message, formatPath(['result', 'structuredContent', ...fault.path]));
+      if (fault && !fault.undecided)
+        warn(fault.message, formatPath(['result', 'structuredContent', ...fault.path]));
     });
   }
 }
