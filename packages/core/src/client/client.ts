@@ -93,7 +93,7 @@ export class Client {
     if (this.isModern && this.wantsLogs) all[META.logLevel] = 'debug';
     const own = params?._meta;
     if (Object.keys(all).length === 0 || (own !== undefined && !isObject(own))) return params;
-    return { ...params, _meta: { ...all, ...own } };
+    return { ...params, _meta: own ? { ...all, ...own } : all };
   }
 
   async request(method: string, params?: Json, options: RequestOptions = {}): Promise<Result> {
@@ -116,7 +116,7 @@ export class Client {
     const { target } = this.server;
     const attempt = (): Promise<Answer> => {
       const { timeoutMs = target.timeoutMs, began = performance.now() } = options;
-      const limits = { ...target, timeoutMs, began };
+      const limits = { timeoutMs, startTimeoutMs: target.startTimeoutMs, began };
       return this.isModern
         ? roundTrips(connection, method, dressed, script, limits)
         : ask(connection, method, dressed, limits);
@@ -131,7 +131,9 @@ export class Client {
       await this.cancel(answer.sent);
     answer.sent.abandoned = true;
     const token = valueAt(dressed, '_meta', 'progressToken');
-    return { ...answer, script, notifications: () => this.notificationsSince(since, token) };
+    const { sent, response, problem } = answer;
+    const notifications = (): JsonObject[] | undefined => this.notificationsSince(since, token);
+    return { sent, response, problem, script, notifications };
   }
 
   notify(method: string, params?: Json): Sent {
