@@ -71,7 +71,10 @@ export function places(folders: readonly string[], numbers: readonly number[]): 
     ...under(tmpdir(), String.raw`[^\s"',;)]*`),
     ...under(homedir()),
     ...(hostname().length < 8 || hostname() === 'localhost' ? [] : under(hostname())),
-    ...numbers.filter((each) => each > 99).flatMap((each) => under(String(each))),
+    // A fresh container, or a wrap of the system's counter, gives a process id of three digits.
+    ...numbers
+      .filter((each) => each > 99)
+      .map((each) => ({ find: new RegExp(`(?<!\\w)${each}(?!\\w)`, 'g') })),
   ];
 }
 
