@@ -2,8 +2,9 @@ import { check, type JobEvent } from '@mcp-assay/core';
 import { baselineFlags, baselineOf } from '../flags/baseline.js';
 import { callFlags } from '../flags/call.js';
 import { refuse, type Flags } from '../flags/flag.js';
+import { jobOptionsOf } from '../flags/job.js';
 import { reportFlags } from '../flags/report.js';
-import { targetFlags, targetOf } from '../flags/target.js';
+import { targetFlags } from '../flags/target.js';
 import { names } from '../flags/values.js';
 import { report } from '../reporters/report.js';
 import { recheckLines } from '../rerun/line.js';
@@ -72,16 +73,12 @@ export const checkCommand: Command<typeof ruleFlags & typeof targetFlags & typeo
     const secrets = new Map<string, string>();
     const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
       check({
-        target: targetOf(flags, command),
-        servers: flags.server,
-        config: flags.config,
+        ...jobOptionsOf(flags, command),
         onSecret: (value, name) => secrets.set(value, secrets.get(value) ?? name),
         rules: flags.rule,
         skipRules: flags['skip-rule'],
         call: flags.call,
         baseline,
-        strict: flags.strict,
-        trace: flags.verbose,
         signal,
       });
     return report(job, {

@@ -1,8 +1,9 @@
 import { contract, suggest, type JobEvent } from '@mcp-assay/core';
 import { baselineFlags, baselineOf } from '../flags/baseline.js';
 import { refuse } from '../flags/flag.js';
+import { jobOptionsOf } from '../flags/job.js';
 import { reportFlags } from '../flags/report.js';
-import { targetFlags, targetOf } from '../flags/target.js';
+import { targetFlags } from '../flags/target.js';
 import { report } from '../reporters/report.js';
 import type { Command } from './command.js';
 
@@ -53,12 +54,8 @@ export const contractCommand: Command<
         action,
         file,
         newFile,
-        target: targetOf(flags, command),
-        servers: flags.server,
-        config: flags.config,
+        ...jobOptionsOf(flags, command),
         baseline,
-        strict: flags.strict,
-        trace: flags.verbose,
         signal,
       });
     return report(job, {

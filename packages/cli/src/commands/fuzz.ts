@@ -3,8 +3,9 @@ import { randomInt } from 'node:crypto';
 import { baselineFlags, baselineOf } from '../flags/baseline.js';
 import { callFlags } from '../flags/call.js';
 import { refuse, type Flags } from '../flags/flag.js';
+import { jobOptionsOf } from '../flags/job.js';
 import { reportFlags } from '../flags/report.js';
-import { targetFlags, targetOf } from '../flags/target.js';
+import { targetFlags } from '../flags/target.js';
 import { amount, text } from '../flags/values.js';
 import { report } from '../reporters/report.js';
 import { refuzzLines } from '../rerun/line.js';
@@ -60,17 +61,13 @@ export const fuzzCommand: Command<typeof inputFlags & typeof targetFlags & typeo
     const secrets = new Map<string, string>();
     const job = (signal: AbortSignal): AsyncIterable<JobEvent> =>
       fuzz({
-        target: targetOf(flags, command),
-        servers: flags.server,
-        config: flags.config,
+        ...jobOptionsOf(flags, command),
         onSecret: (value, name) => secrets.set(value, secrets.get(value) ?? name),
         seed,
         runs,
         out,
         call,
         baseline,
-        strict: flags.strict,
-        trace: flags.verbose,
         signal,
       });
     return report(job, {
